@@ -1,0 +1,1 @@
+"""Information content and concept measures over arrays. Internal: programs import `ontosim`."""

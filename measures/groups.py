@@ -1,0 +1,57 @@
+"""Similarity between groups of terms, such as two patients' codes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from measures.concepts import Measure
+from ontology_store.ragged import Ragged
+from ontology_store.taxonomy import Taxonomy
+
+AGGREGATES = ("bma", "max", "simgic")
+BLOCK_CELLS = 4_000_000
+
+
+def best_match_matrix(
+    measure: Measure, terms: Ragged, a: Ragged, b: Ragged, aggregate: str
+) -> np.ndarray:
+    """Each group of `a` against each of `b`. A group lists rows of `terms`, and is never empty.
+
+    "bma" is the mean of the two directions' mean best matches; "max" is the best match of all.
+    """
+    if aggregate == "max":
+        return measure.matrix(terms.unite(a), terms.unite(b))
+    return (_mean_best(measure, terms, a, b) + _mean_best(measure, terms, b, a).T) / 2
+
+
+def _mean_best(measure: Measure, terms: Ragged, a: Ragged, b: Ragged) -> np.ndarray:
+    used, columns = np.unique(b.values, return_inverse=True)
+    means = np.empty((a.size, b.size))
+    for rows in _blocks(a.size, len(b.values)):
+        best = measure.matrix(terms.unite(a.take(rows)), terms.take(used))
+        means[rows] = np.add.reduceat(best[:, columns], b.offsets[:-1], axis=1) / b.lengths()
+    return means
+
+
+def simgic_matrix(taxonomy: Taxonomy, ic: np.ndarray, a: Ragged, b: Ragged) -> np.ndarray:
+    """Pesquita et al. (2008): the IC of the shared ancestors over the IC of all. Rows hold nodes."""
+    from scipy.sparse import csr_array
+
+    def ancestry(groups: Ragged) -> csr_array:
+        offsets, nodes = taxonomy.ancestors.unite(groups).without_repeats()
+        found = csr_array((np.ones(len(nodes)), nodes, offsets), (groups.size, taxonomy.size))
+        found.sort_indices()
+        return found
+
+    left, right = ancestry(a), ancestry(b)
+    weighted = csr_array((ic[left.indices], left.indices, left.indptr), left.shape)
+    shared = (weighted @ right.T).toarray()
+    either = (left @ ic)[:, None] + (right @ ic)[None, :] - shared
+    # Nothing to divide by means that both groups hold only the root.
+    return np.minimum(np.divide(shared, either, out=np.ones_like(shared), where=either > 0), 1)
+
+
+def _blocks(rows: int, width: int) -> Iterator[np.ndarray]:
+    step = max(1, BLOCK_CELLS // max(width, 1))
+    for start in range(0, rows, step):
+        yield np.arange(start, min(start + step, rows))

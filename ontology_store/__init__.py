@@ -1,0 +1,1 @@
+"""The SQLite store and the frozen taxonomy. Internal: programs import `ontosim`."""
