@@ -9,9 +9,11 @@ import numpy as np
 from ontology_store.ragged import Ragged
 from ontology_store.taxonomy import OUTSIDE, Taxonomy
 
+INTRINSIC = ("seco", "sanchez")
+
 
 def intrinsic(taxonomy: Taxonomy) -> dict[str, np.ndarray]:
-    return {"seco": seco(taxonomy), "sanchez": sanchez(taxonomy)}
+    return dict(zip(INTRINSIC, (seco(taxonomy), sanchez(taxonomy)), strict=True))
 
 
 def seco(taxonomy: Taxonomy) -> np.ndarray:

@@ -135,6 +135,10 @@ class StoredOntology:
     def concept(self, number: int) -> ConceptRow:
         return self.concepts([number])[number]
 
+    def types(self, numbers: Iterable[int]) -> dict[int, str]:
+        return dict(self._among("number, types FROM concept", "number", numbers))
+
+    @cached_property
     def concepts_by_type(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for number, types in self._select("number, types FROM concept", "types != ''"):

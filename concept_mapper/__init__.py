@@ -1,0 +1,1 @@
+"""Text to concepts: a dictionary, then scispaCy. Internal: programs import `ontosim`."""

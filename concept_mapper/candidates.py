@@ -1,0 +1,100 @@
+"""scispaCy's candidate generator, over a knowledge base made from the store.
+
+scispaCy's own index builder fails on SciPy 1.11 and later, and its HNSW index lives in memory.
+The generator accepts any index, so it gets an exact sparse search over a mapped file.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scispacy.candidate_generation import CandidateGenerator
+from scispacy.linking_utils import KnowledgeBase
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from concept_mapper.cache import Arrays, cached
+from concept_mapper.name_index import NameIndex, name_words
+from concept_mapper.readings import is_symbol
+from concept_mapper.words import fold
+from ontology_store.array_file import Strings
+
+LOWEST_SIMILARITY = 0.5
+NEIGHBOURS = 10
+_QUERIES_AT_ONCE = 32
+_LONGEST_ALIAS = 50
+
+
+def _vectorizer(**options: Any) -> TfidfVectorizer:
+    return TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype=np.float32, **options)
+
+
+def plain(text: str) -> str:
+    return " ".join(map(fold, name_words(text)))
+
+
+def _build(names: Sequence[str]) -> Arrays:
+    # Symbols and long systematic names are either matched exactly or not at all.
+    short = (name for name in names if len(name) <= _LONGEST_ALIAS)
+    spelt_out = (name for name in short if " " in name or not is_symbol(name))
+    by_form = {plain(name): name for name in spelt_out}
+    forms = sorted(by_form.keys() - {""})
+    if not forms:  # given an empty list, scispaCy would download its own UMLS index
+        forms, by_form = ["-"], {"-": "-"}
+    vectorizer = _vectorizer()
+    postings = vectorizer.fit_transform(forms).T.tocsr()
+    return {
+        "weights": postings.data,
+        "columns": postings.indices,
+        "offsets": postings.indptr,
+        "idf": vectorizer.idf_,
+        **Strings.pack("trigrams", list(vectorizer.get_feature_names_out())),
+        **Strings.pack("aliases", [by_form[form] for form in forms]),
+    }
+
+
+class _ExactSearch:
+    def __init__(self, postings: csr_array) -> None:
+        self._postings = postings
+
+    def knnQueryBatch(self, vectors: Any, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        for start in range(0, vectors.shape[0], _QUERIES_AT_ONCE):
+            scores = vectors[start : start + _QUERIES_AT_ONCE] @ self._postings
+            for row in range(scores.shape[0]):
+                span = slice(scores.indptr[row], scores.indptr[row + 1])
+                close = scores.data[span] >= LOWEST_SIMILARITY
+                aliases, similarity = scores.indices[span][close], scores.data[span][close]
+                best = np.lexsort((aliases, -similarity))[:k]
+                # scispaCy fails if no query has a neighbour, so each gets one at distance 1.
+                yield np.append(aliases[best], 0), np.append(1 - similarity[best], 1)
+
+
+class _Concepts:
+    """The knowledge base's `alias_to_cuis`, answered from the mapped dictionary."""
+
+    def __init__(self, concepts_named: Callable[[str], list[str]]) -> None:
+        self._concepts_named = concepts_named
+
+    def __getitem__(self, alias: str) -> list[str]:
+        return self._concepts_named(alias)
+
+
+class Candidates:
+    def __init__(self, index: NameIndex, concepts_named: Callable[[str], list[str]]) -> None:
+        arrays = cached(index.cache_folder, "linker", index.ontologies, lambda: _build(index.names))
+        trigrams, aliases = Strings(arrays, "trigrams"), Strings(arrays, "aliases")
+        vectorizer = _vectorizer(vocabulary=list(trigrams))
+        vectorizer.idf_ = arrays["idf"]
+        parts = (arrays["weights"], arrays["columns"], arrays["offsets"])
+        search = _ExactSearch(csr_array(parts, (len(trigrams), len(aliases))))
+        knowledge_base = KnowledgeBase([])
+        knowledge_base.alias_to_cuis = _Concepts(concepts_named)
+        self._generator = CandidateGenerator(search, vectorizer, aliases, knowledge_base)
+
+    def near(self, mentions: Sequence[str]) -> list[list[tuple[float, str]]]:
+        """For each mention, the similarity and text of its nearest names, best first."""
+        nearest = []
+        for found in self._generator([plain(mention) for mention in mentions], NEIGHBOURS):
+            names = {pair for c in found for pair in zip(c.similarities, c.aliases, strict=True)}
+            nearest.append(sorted((n for n in names if n[0] > 0), key=lambda n: (-n[0], n[1])))
+        return nearest

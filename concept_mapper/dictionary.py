@@ -1,0 +1,120 @@
+"""The first stage of linking: the leftmost, longest exact or normalised matches."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from concept_mapper import hashing, readings
+from concept_mapper.name_index import NameIndex, name_words
+from concept_mapper.readings import Reading
+from concept_mapper.vocabulary import BREAK, WORD, Vocabulary
+from concept_mapper.words import fold, normal_form
+from ontology_store.ragged import Ragged
+
+MAX_MENTION_WORDS = 10
+NOTHING = -1
+
+
+class Found(NamedTuple):
+    """Mentions in a batch, in order. Positions count tokens from the start of the batch."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    readings: np.ndarray  # into the mapper's `readings`
+
+
+class DictionaryMapper:
+    """It remembers each distinct mention, so its owner makes a new one from time to time."""
+
+    def __init__(
+        self,
+        index: NameIndex,
+        vocabulary: Vocabulary,
+        allowed: Sequence[Collection[int]] | None = None,
+    ) -> None:
+        """`allowed` lists, for each of the index's ontologies, the concepts that may be found."""
+        self.index = index
+        self.vocabulary = vocabulary
+        self.readings: list[Reading] = []
+        self._allowed = allowed
+        self._by_surface: dict[int, int] = {}
+
+    @property
+    def remembered(self) -> int:
+        return len(self._by_surface)
+
+    def find(self, texts: Sequence[str], tokens: Ragged) -> Found:
+        kinds = self.vocabulary.kinds[tokens.values]
+        places = np.flatnonzero(kinds == WORD)
+        numbers = tokens.values[places]
+        # A mention stays within a stretch that no punctuation or end of text breaks.
+        stretch = (np.cumsum(kinds == BREAK) + tokens.rows())[places]
+        room = np.searchsorted(stretch, stretch, "right") - np.arange(len(places))
+        hashes, shifts = self.vocabulary.hashes[numbers], self.vocabulary.shifts[numbers]
+
+        longest, reading = np.zeros(len(places), np.int64), np.full(len(places), NOTHING)
+        starts, joined = np.arange(len(places)), hashes
+        for length in range(1, MAX_MENTION_WORDS + 1):
+            hits, slots = self.index.find(joined)
+            meanings = self._read_all(numbers, starts[hits], length, slots)
+            accepted = starts[hits][meanings != NOTHING]
+            longest[accepted], reading[accepted] = length, meanings[meanings != NOTHING]
+            growing = room[starts] > length
+            starts = starts[growing]
+            joined = joined[growing] * shifts[starts + length] + hashes[starts + length]
+        starts = _leftmost(np.flatnonzero(longest), longest)
+        return Found(places[starts], places[starts + longest[starts] - 1] + 1, reading[starts])
+
+    def read_term(self, term: str) -> Reading | None:
+        """The whole of a term, whatever punctuation it holds."""
+        surface = name_words(term)
+        keys = ["".join(map(form, surface)) for form in (normal_form, fold)]
+        _, slots = self.index.find(hashing.hashes(keys)[0])
+        return self._read(surface, sorted(set(slots.tolist())))
+
+    def approximate_term(self, term: str) -> Reading | None:
+        """The dictionary alone never guesses."""
+        return None
+
+    def remember(self, reading: Reading | None) -> int:
+        if reading is None:
+            return NOTHING
+        self.readings.append(reading)
+        return len(self.readings) - 1
+
+    def _read_all(
+        self, numbers: np.ndarray, starts: np.ndarray, length: int, slots: np.ndarray
+    ) -> np.ndarray:
+        spellings = np.zeros(len(starts), np.uint64)
+        for offset in range(length):
+            spellings = (spellings + numbers[starts + offset] + np.uint64(1)) * hashing.BASE
+        distinct, first, inverse = np.unique(spellings, return_index=True, return_inverse=True)
+        meanings = []
+        for spelling, example in zip(distinct.tolist(), first.tolist(), strict=True):
+            if spelling not in self._by_surface:
+                words = numbers[starts[example] : starts[example] + length].tolist()
+                surface = [self.vocabulary.tokens[word] for word in words]
+                self._by_surface[spelling] = self.remember(self._read(surface, [slots[example]]))
+            meanings.append(self._by_surface[spelling])
+        return np.array(meanings, np.int64)[inverse]
+
+    def _read(self, surface: Sequence[str], slots: Sequence[int]) -> Reading | None:
+        entries = [entry for slot in slots for entry in self.index.entries(slot)]
+        if self._allowed is not None:
+            entries = [e for e in entries if e.concept in self._allowed[e.ontology]]
+        return readings.read(surface, entries, self.index.names)
+
+
+def _leftmost(starts: np.ndarray, longest: np.ndarray) -> np.ndarray:
+    """Of matches that overlap, the one that starts first wins."""
+    stops = starts + longest[starts]
+    keep = np.ones(len(starts), bool)
+    keep[1:] = starts[1:] >= np.maximum.accumulate(stops)[:-1]
+    # Only matches that begin inside an earlier one need a look, since that one may itself lose.
+    last_kept = np.maximum.accumulate(np.where(keep, stops, 0))
+    reach = 0
+    for i in np.flatnonzero(~keep & (starts >= last_kept)).tolist():
+        if starts[i] >= reach:
+            keep[i], reach = True, stops[i]
+    return starts[keep]

@@ -1,0 +1,1 @@
+"""One module for each file format, yielding plain records. Internal: programs import `ontosim`."""

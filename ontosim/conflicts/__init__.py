@@ -1,0 +1,1 @@
+"""Where two sentences disagree: in negation, in quantity or by opposites."""

@@ -1,0 +1,1 @@
+"""Word embeddings, each behind one small protocol."""

@@ -1,0 +1,44 @@
+"""A model's folder: the one named, the one already downloaded, or a new download with a notice."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ontology_store.errors import InputError, OntosimError
+
+log = logging.getLogger("ontosim")
+
+_SMALL_FILES = ("*.json", "*.txt", "*.model")
+
+
+def model_folder(name: str, weights: Sequence[str]) -> Path:
+    """`weights` lists the files that would do, best first. Only one is fetched."""
+    if Path(name).is_dir():
+        return Path(name)
+    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name) or name.endswith((".bin", ".txt", ".vec", ".gz")):
+        raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
+    import huggingface_hub as hub
+
+    try:
+        folder = Path(hub.snapshot_download(name, local_files_only=True))
+        if any((folder / file).exists() for file in weights):
+            return folder
+    except (OSError, ValueError):
+        pass
+    log.warning("Downloading the model %s from huggingface.co; this happens once.", name)
+    try:
+        files = hub.list_repo_files(name)
+        chosen = next((file for file in weights if file in files), None)
+        if chosen is None:
+            raise InputError(f"{name} has none of {', '.join(weights)}. Choose another model.")
+        # The weights come last, so a folder that has them is whole.
+        hub.snapshot_download(name, allow_patterns=list(_SMALL_FILES))
+        return Path(hub.snapshot_download(name, allow_patterns=[chosen]))
+    except OntosimError:
+        raise
+    except Exception as error:  # which class depends on the hub's HTTP library
+        raise OntosimError(
+            f"Cannot download the model {name} ({type(error).__name__}). Check its name and your "
+            "connection, or copy it into the Hugging Face cache."
+        ) from error

@@ -1,0 +1,1 @@
+"""Sentence methods, each behind the scorer protocol."""

@@ -1,0 +1,90 @@
+"""Opening a saved model of any kind as a scorer."""
+
+import logging
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ontology_store.errors import InputError, OntosimError, StoreError
+from ontosim.linking import has_scispacy
+from ontosim.sentences import model_files, saved_paths
+from ontosim.sentences.protocol import SentenceScorer
+from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
+from ontosim.sentences.regression import Regression
+
+log = logging.getLogger("ontosim")
+
+
+def load_model(path: Path, registry: Registry) -> SentenceScorer:
+    with model_files.opened(path) as (facts, arrays):
+        kind = facts["kind"]
+        if kind == "regression":
+            return _regression(path, facts, registry)
+        if kind == "doc2vec":
+            from ontosim.sentences.doc2vec import Doc2VecScorer
+
+            return Doc2VecScorer(facts, arrays)
+        if kind == "word2vec":
+            return registry.scorer(f"avg:{path}")
+        if kind in ("sif", "tfidf"):
+            from ontosim.sentences import weighting
+
+            embedding = registry.shared.embedding(saved_paths.for_use(facts["embedding"], path))
+            return weighting.load(facts, arrays, embedding)
+    raise InputError(f"{path} holds a {kind!r} model, which is new to this ontosim. Upgrade it.")
+
+
+def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Regression:
+    features = registry.within(_options(path, facts, registry))
+    parts = {}
+    for feature in facts["features"]:
+        method = saved_paths.for_use(feature["method"], path)
+        try:
+            parts[feature["method"]] = (_number(feature["weight"]), features.scorer(method))
+        except OntosimError as error:
+            if path == SHIPPED_FOLDER / "best.json" and ":" in method and not isinstance(error, StoreError):
+                raise OntosimError(f"{error} Or use --method fast, which needs no model.") from error
+            raise
+        if "fingerprint" in feature and feature["fingerprint"] != saved_paths.fingerprint(Path(method)):
+            log.warning("%s has changed since %s was fitted on it. Fit it again.", method, path)
+    curve = facts["calibration"]
+    return Regression(
+        parts,
+        _number(facts["intercept"]),
+        [_number(end) for end in facts["scale"]],
+        None if curve is None else [[_number(x), _number(y)] for x, y in (curve[0], *curve[1:])],
+        facts["drops_citations"],
+    )
+
+
+def _options(path: Path, facts: Mapping[str, Any], registry: Registry) -> Options:
+    """What the model was fitted with, unless the user or the store says otherwise."""
+    fitted = Options(**facts["options"])
+    given = {key: value for key, value in registry.options._asdict().items() if value is not None}
+    if not facts["ontologies"]:
+        return fitted._replace(**given)
+    store = registry.shared.store()
+    differences = [
+        f"{key} {getattr(fitted, key) or 'unset'}, not {value}"
+        for key, value in given.items()
+        if value != getattr(fitted, key) and not (key == "ontologies" and list(value) == fitted.ontologies)
+    ]
+    differences += [
+        f"{used['name']} {used['version']}, which this store " + ("has in another build" if used["name"] in store else "lacks")
+        for used in facts["ontologies"]
+        if used["name"] not in store or store[used["name"]]._stored.fingerprint != used["fingerprint"]
+    ]
+    if differences:
+        log.warning("%s was fitted with %s. Its scale may be off.", path.stem, "; ".join(differences))
+    if not set(fitted.ontologies or ()) <= store.keys():
+        fitted = fitted._replace(ontologies=None)
+    if fitted.mapper == "scispacy" and not has_scispacy():
+        fitted = fitted._replace(mapper=None, spacy_model=None)  # the linker says what it uses
+    return fitted._replace(**given)
+
+
+def _number(value: Any) -> float:
+    if not math.isfinite(value):
+        raise ValueError(f"{value} is no number")
+    return float(value)

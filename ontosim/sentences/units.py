@@ -1,0 +1,180 @@
+"""Sentences as units: words in WordNet, or linked concepts and the words left over."""
+
+import unicodedata
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from concept_mapper import lemmas
+from concept_mapper.dictionary import DictionaryMapper, Found
+from concept_mapper.frequency import informativeness, stem_informativeness
+from concept_mapper.vocabulary import Vocabulary
+from concept_mapper.words import STOP_WORDS, stem, words
+from ontology_store.ragged import Ragged, distinct
+from ontology_store.reader import StoredOntology
+from ontosim.linking import Linking, Memory, Setup
+
+NO_UNIT = -1
+
+
+class Units(NamedTuple):
+    """Each text's distinct units. The tables that unit numbers index are shared by all texts."""
+
+    rows: Ragged
+    starts: np.ndarray  # of each of `rows.values`, in tokens from the start of its text
+    stops: np.ndarray
+    weights: np.ndarray  # by unit
+    labels: Sequence[str]  # by unit: the word, or the concept's name
+    concepts: dict[str, Ragged]  # by ontology, then by unit
+    nodes: dict[str, Ragged]
+
+
+class _Table:
+    """Numbers units as they are first met. Its arrays are replaced, never changed in place."""
+
+    def __init__(self, ontologies: Sequence[StoredOntology]) -> None:
+        self.numbers: dict[Hashable, int] = {}
+        self.labels: list[str] = []
+        self.weights = np.empty(0)
+        self._ontologies = ontologies
+        self.concepts = {ontology.name: Ragged.from_lists([]) for ontology in ontologies}
+        self.nodes = dict(self.concepts)
+
+    def number_all(self, keys: Sequence[Hashable | None]) -> tuple[np.ndarray, list]:
+        """Each key's unit, and the keys that are new, which `add` must be given next."""
+        fresh = [key for key in dict.fromkeys(keys) if key is not None and key not in self.numbers]
+        self.numbers.update(zip(fresh, range(len(self.numbers), 1 << 32), strict=False))
+        return np.array([self.numbers.get(key, NO_UNIT) for key in keys], np.int64), fresh
+
+    def add(self, labels: list[str], weights: list[float], concepts: Sequence[list]) -> None:
+        self.labels += labels
+        self.weights = np.concatenate([self.weights, weights])
+        for ontology, lists in zip(self._ontologies, concepts, strict=True):
+            more, name = Ragged.from_lists(lists), ontology.name
+            nodes = ontology.taxonomy.concept_nodes.unite(more)
+            self.concepts = {**self.concepts, name: self.concepts[name].extended(more)}
+            self.nodes = {**self.nodes, name: self.nodes[name].extended(nodes)}
+
+    def units(self, tokens: Ragged, unit_at: np.ndarray, stop_at: np.ndarray) -> Units:
+        """`unit_at` has the unit that starts at each token of the batch, if any."""
+        starts = np.flatnonzero(unit_at != NO_UNIT)
+        texts = tokens.rows()[starts]
+        first = distinct(texts << 32 | unit_at[starts])
+        starts, texts = starts[first], texts[first]
+        rows = Ragged.from_lengths(np.bincount(texts, minlength=tokens.size), unit_at[starts])
+        base = tokens.offsets[texts]
+        tables = (self.weights, self.labels, self.concepts, self.nodes)
+        return Units(rows, starts - base, stop_at[starts] - base, *tables)
+
+
+def _content_words(vocabulary: Vocabulary, start: int) -> list[str | None]:
+    """Each token from `start` on, in lower case; None for punctuation and stop words."""
+    found: list[str | None] = []
+    for token, form in zip(vocabulary.tokens[start:], vocabulary.forms[start:], strict=True):
+        word = (token if token.isascii() else unicodedata.normalize("NFKC", token)).lower()
+        found.append(word if form and word not in STOP_WORDS else None)
+    return found
+
+
+class _WordUnits:
+    def __init__(self, wordnet: StoredOntology, vocabulary: Vocabulary) -> None:
+        self._wordnet, self._vocabulary = wordnet, vocabulary
+        self._table = _Table([wordnet])
+        self._of_token = np.empty(0, np.int64)
+
+    def read(self, tokens: Ragged) -> tuple[Units, np.ndarray]:
+        numbers, fresh = self._table.number_all(_content_words(self._vocabulary, len(self._of_token)))
+        self._of_token = np.concatenate([self._of_token, numbers])
+        if fresh:
+            weights = [informativeness(word) for word in fresh]
+            self._table.add(fresh, weights, [lemmas.synsets(self._wordnet, fresh)])
+        unit_at = self._of_token[tokens.values]
+        return self._table.units(tokens, unit_at, np.arange(1, len(unit_at) + 1)), unit_at
+
+
+class _ConceptUnits:
+    def __init__(self, mapper: DictionaryMapper) -> None:
+        self._mapper = mapper
+        self._table = _Table(mapper.index.ontologies)
+        self._of_token = np.empty(0, np.int64)
+        self._of_reading = np.empty(0, np.int64)
+
+    def read(self, texts: Sequence[str], tokens: Ragged) -> Units:
+        found = self._mapper.find(texts, tokens)
+        self._learn_words()
+        self._learn_readings()
+        unit_at, stop_at = self._of_token[tokens.values], np.arange(1, len(tokens.values) + 1)
+        unit_at[_covered(found, len(unit_at))] = NO_UNIT
+        unit_at[found.starts], stop_at[found.starts] = self._of_reading[found.readings], found.stops
+        return self._table.units(tokens, unit_at, stop_at)
+
+    def _learn_words(self) -> None:
+        """A leftover word goes by its stem, so that "activates" is "activated"."""
+        vocabulary, start = self._mapper.vocabulary, len(self._of_token)
+        stems = [word and stem(word) for word in _content_words(vocabulary, start)]
+        numbers, fresh = self._table.number_all(stems)
+        self._of_token = np.concatenate([self._of_token, numbers])
+        if fresh:
+            nothing = [[()] * len(fresh)] * len(self._mapper.index.ontologies)
+            self._table.add(fresh, list(map(stem_informativeness, fresh)), nothing)
+
+    def _learn_readings(self) -> None:
+        """A mention stands for its best concept in each ontology."""
+        index = self._mapper.index
+        labels, keys = {}, []
+        for reading in self._mapper.readings[len(self._of_reading) :]:
+            best = {entry.ontology: entry.concept for entry in reversed(reading.entries)}
+            keys.append(tuple(best.get(place) for place in range(len(index.ontologies))))
+            labels[keys[-1]] = min(reading.entries, key=lambda entry: entry.ontology).label
+        numbers, fresh = self._table.number_all(keys)
+        self._of_reading = np.concatenate([self._of_reading, numbers])
+        if fresh:
+            names = [index.names[labels[key]] for key in fresh]
+            weights = [max(map(informativeness, words(name)), default=1.0) for name in names]
+            columns = zip(*fresh, strict=True)
+            concepts = [[() if c is None else (c,) for c in column] for column in columns]
+            self._table.add(names, weights, concepts)
+
+
+def _covered(found: Found, size: int) -> np.ndarray:
+    edges = np.zeros(size + 1, np.int8)
+    edges[found.starts] += 1
+    edges[found.stops] -= 1
+    return np.cumsum(edges[:-1], dtype=np.int8) > 0
+
+
+class UnitReader:
+    """Keeps the last batch, so that the methods in one model tokenise and link it once."""
+
+    def __init__(self, linking: Linking) -> None:
+        self._linking = linking
+        self._memory: Memory | None = None
+        self._texts: list[str] = []
+        self._tokens = Ragged.from_lists([])
+        self._concepts: dict[Setup, Units] = {}
+        self._words: dict[str, tuple[Units, np.ndarray]] = {}
+
+    def words(self, texts: list[str], wordnet: StoredOntology) -> tuple[Units, Ragged]:
+        """The units, and the unit of every token, plus one so that 0 is none."""
+        with self._linking.memory() as memory:
+            self._turn_to(texts, memory)
+            if wordnet.name not in self._words:
+                reader = memory.keep(wordnet.name, lambda: _WordUnits(wordnet, memory.vocabulary))
+                self._words[wordnet.name] = reader.read(self._tokens)
+            units, unit_at = self._words[wordnet.name]
+            return units, Ragged(self._tokens.offsets, unit_at + 1)
+
+    def concepts(self, texts: list[str], setup: Setup) -> Units:
+        with self._linking.memory() as memory:
+            self._turn_to(texts, memory)
+            if setup not in self._concepts:
+                mapper = self._linking.mapper(memory, setup)
+                reader = memory.keep(setup, lambda: _ConceptUnits(mapper))
+                self._concepts[setup] = reader.read(texts, self._tokens)
+            return self._concepts[setup]
+
+    def _turn_to(self, texts: list[str], memory: Memory) -> None:
+        if memory is not self._memory or texts != self._texts:
+            self._tokens = memory.vocabulary.encode(texts)
+            self._memory, self._texts, self._concepts, self._words = memory, texts, {}, {}
