@@ -27,6 +27,13 @@ def same_words(phrase: str, name: str) -> bool:
     return bool(asked) and not _unmatched(asked, offered) and not _unoffered(asked, offered)
 
 
+def is_head_of(phrase: str, name: str) -> bool:
+    """The name is the phrase with one modifier: "overdose" and Drug Overdose."""
+    asked, offered = _significant(phrase), _significant(name)
+    head = offered[:-1] if "," in name else offered[1:]  # MeSH inverts: "Akathisia, Acute"
+    return bool(asked) and list(map(normal_form, asked)) == list(map(normal_form, head))
+
+
 def one_holds_the_other(phrase: str, name: str) -> bool:
     """The name may have more words; so may the phrase, if they are real and do not negate."""
     asked, offered = _significant(phrase), _significant(name)

@@ -4,6 +4,7 @@ scispaCy's own index builder fails on SciPy 1.11 and later, and its HNSW index l
 The generator accepts any index, so it gets an exact sparse search over a mapped file.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -19,10 +20,12 @@ from concept_mapper.readings import is_symbol
 from concept_mapper.words import fold
 from ontology_store.array_file import Strings
 
-LOWEST_SIMILARITY = 0.5
-NEIGHBOURS = 10
+LOWEST_SIMILARITY = 0.55
+NEIGHBOURS = 20
 _QUERIES_AT_ONCE = 32
 _LONGEST_ALIAS = 50
+# Codes, formulas and the proteins of single species are either matched exactly or not at all.
+_SYSTEMATIC = re.compile(r"[^\W\d]\d|\d[^\s,]|[(\[]|\d,\S| protein, ")
 
 
 def _vectorizer(**options: Any) -> TfidfVectorizer:
@@ -34,8 +37,7 @@ def plain(text: str) -> str:
 
 
 def _build(names: Sequence[str]) -> Arrays:
-    # Symbols and long systematic names are either matched exactly or not at all.
-    short = (name for name in names if len(name) <= _LONGEST_ALIAS)
+    short = (n for n in names if len(n) <= _LONGEST_ALIAS and not _SYSTEMATIC.search(n))
     spelt_out = (name for name in short if " " in name or not is_symbol(name))
     by_form = {plain(name): name for name in spelt_out}
     forms = sorted(by_form.keys() - {""})

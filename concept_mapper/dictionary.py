@@ -8,7 +8,7 @@ import numpy as np
 from concept_mapper import hashing, readings
 from concept_mapper.name_index import NameIndex, name_words
 from concept_mapper.readings import Reading
-from concept_mapper.vocabulary import BREAK, WORD, Vocabulary
+from concept_mapper.vocabulary import BREAK, JOINER, PARTICIPLE, WORD, Vocabulary
 from concept_mapper.words import fold, normal_form
 from ontology_store.ragged import Ragged
 
@@ -46,7 +46,7 @@ class DictionaryMapper:
 
     def find(self, texts: Sequence[str], tokens: Ragged) -> Found:
         kinds = self.vocabulary.kinds[tokens.values]
-        places = np.flatnonzero(kinds == WORD)
+        places = np.flatnonzero((kinds == WORD) | (kinds == PARTICIPLE))
         numbers = tokens.values[places]
         # A mention stays within a stretch that no punctuation or end of text breaks.
         stretch = (np.cumsum(kinds == BREAK) + tokens.rows())[places]
@@ -54,7 +54,10 @@ class DictionaryMapper:
         hashes, shifts = self.vocabulary.hashes[numbers], self.vocabulary.shifts[numbers]
 
         longest, reading = np.zeros(len(places), np.int64), np.full(len(places), NOTHING)
-        starts, joined = np.arange(len(places)), hashes
+        # In "drug-induced hypotension" the participle belongs to the word before it.
+        is_bound = (kinds[places] == PARTICIPLE) & (kinds[places - 1] == JOINER)
+        starts = np.flatnonzero(~is_bound | np.isin(places, tokens.offsets))
+        joined = hashes[starts]
         for length in range(1, MAX_MENTION_WORDS + 1):
             hits, slots = self.index.find(joined)
             meanings = self._read_all(numbers, starts[hits], length, slots)

@@ -46,6 +46,8 @@ def read(surface: Sequence[str], entries: Sequence[Entry], names: Sequence[str])
         same_letters = folded == fold(name)
         if not _edges_agree(surface, parts, same_case):
             continue
+        if entry.rank >= Rank.ALIAS and len(name) < 3:
+            continue  # CI and SD are aliases of genes, and hardly ever mean them
         if has_case and not same_case and not _may_ignore_case(surface, parts, same_letters):
             continue
         if not has_case and written.isupper() and len(written) < 4:
@@ -80,6 +82,8 @@ def _edges_agree(surface: Sequence[str], name: Sequence[str], same_case: bool) -
 
 def _may_ignore_case(surface: Sequence[str], name: Sequence[str], same_letters: bool) -> bool:
     written = "".join(surface)
+    if surface[0].lower() in STOP_WORDS and surface[-1].isdigit():  # "and 1" is not AND-1
+        return False
     if len(name) > 1 and len(surface) == len(name):  # "t cells", "vitamin d", "il 2"
         return len(written) > 2
     if len(written) < 3 or not (same_letters or written[-1] == "s"):

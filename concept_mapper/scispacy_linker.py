@@ -1,13 +1,13 @@
 """The default mapper: the dictionary first, then scispaCy's abbreviations and near matches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from concept_mapper.abbreviations import Abbreviations
-from concept_mapper.agreement import one_holds_the_other, same_words
+from concept_mapper.agreement import is_head_of, one_holds_the_other, same_words
 from concept_mapper.candidates import Candidates
 from concept_mapper.dictionary import NOTHING, DictionaryMapper, Found
 from concept_mapper.frequency import frequency
@@ -21,8 +21,10 @@ from ontology_store.records import Rank
 
 # With no entity model, a near match is tried for words rarer than this.
 TECHNICAL_WORD_FREQUENCY = 3e-6
-# A term that the user typed is known to be one, so it may differ from a name by whole words.
-PARTIAL_TERM_SIMILARITY = 0.7
+# The least trigram similarity for a name that differs from the phrase by whole words.
+PARTIAL_SIMILARITY = 0.7
+# A drug's salt is the drug.
+_SALTS = {"hydrochloride", "hydrobromide", "sulfate", "sulphate", "mesylate", "maleate", "tartrate"}
 _Mention = tuple[int, int, int]  # first token, the token past the last, reading
 
 
@@ -69,8 +71,15 @@ class ScispacyMapper(DictionaryMapper):
                 reading = self._read_long_form(long_form)
                 known = holder[start] != NOTHING and mentions[holder[start]][2] != NOTHING
                 official = known and self._rank(mentions[holder[start]][2]) <= Rank.SYNONYM
+                official = official and len("".join(words[start:stop])) > 3
                 if reading != NOTHING or not official:
                     claim(start, stop, reading)
+
+        text_starts = set(bounds)
+        for start, stop, reading in list(mentions):
+            is_salt = stop not in text_starts and words[stop].lower() in _SALTS
+            if is_salt and reading != NOTHING and words[start].isalpha():
+                claim(start, stop + 1, reading)
 
         spans = [
             span
@@ -88,7 +97,9 @@ class ScispacyMapper(DictionaryMapper):
 
     def approximate_term(self, term: str) -> Reading | None:
         nearest = self.candidates.near([term])[0]
-        return self._choose(term, nearest, whole=True) or self._choose(term, nearest, whole=False)
+        return self._choose(term, nearest, same_words) or self._choose(
+            term, nearest, one_holds_the_other, PARTIAL_SIMILARITY
+        )
 
     def _rank(self, reading: int) -> int:
         return self.readings[reading].entries[0].rank
@@ -113,7 +124,7 @@ class ScispacyMapper(DictionaryMapper):
         if long_form not in self._long_forms:
             reading = self.read_term(long_form)
             if reading is None:
-                reading = self._choose(long_form, self.candidates.near([long_form])[0], whole=True)
+                reading = self._choose(long_form, self.candidates.near([long_form])[0], same_words)
             parts = name_words(long_form)
             for dropped in range(1, min(len(parts) - 1, 3)):  # "acute renal failure"
                 reading = reading or self.read_term(" ".join(parts[dropped:]))
@@ -146,15 +157,23 @@ class ScispacyMapper(DictionaryMapper):
     def _look_near(self, phrases: Sequence[str]) -> None:
         fresh = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._near]
         for phrase, nearest in zip(fresh, self.candidates.near(fresh) if fresh else (), strict=True):
-            self._near[phrase] = self.remember(self._choose(phrase, nearest, whole=True))
+            reading = self._choose(phrase, nearest, same_words)
+            reading = reading or self._choose(phrase, nearest, is_head_of, PARTIAL_SIMILARITY)
+            self._near[phrase] = self.remember(reading)
 
-    def _choose(self, phrase: str, nearest: list[tuple[float, str]], whole: bool) -> Reading | None:
-        for similarity, alias in nearest:
-            partly = not whole and similarity >= PARTIAL_TERM_SIMILARITY
-            agree = (one_holds_the_other if partly else same_words)(phrase, alias)
-            if agree and (reading := self.read_term(alias)):
-                return Reading(reading.entries, "approximate", round(min(similarity, 1.0), 4))
-        return None
+    def _choose(
+        self,
+        phrase: str,
+        nearest: list[tuple[float, str]],
+        agree: Callable[[str, str], bool],
+        least: float = 0,
+    ) -> Reading | None:
+        options = [
+            Reading(reading.entries, "approximate", round(min(similarity, 1.0), 4))
+            for similarity, alias in nearest
+            if similarity >= least and agree(phrase, alias) and (reading := self.read_term(alias))
+        ]
+        return options[0] if options else None
 
 
 def _load(model: str) -> Any:

@@ -10,7 +10,7 @@ from concept_mapper import hashing
 from concept_mapper.words import JOINERS, STOP_WORDS, TOKEN, is_word, normal_form, words
 from ontology_store.ragged import Ragged
 
-WORD, JOINER, BREAK = range(3)
+WORD, PARTICIPLE, JOINER, BREAK = range(4)
 
 
 def _calmed(text: str) -> str:
@@ -18,6 +18,12 @@ def _calmed(text: str) -> str:
     if text.isupper() and len(found := words(text)) > 2 and not STOP_WORDS.isdisjoint(found):
         return text.lower()
     return text
+
+
+def _kind(token: str, form: str) -> int:
+    if form:
+        return PARTICIPLE if token.endswith("ed") else WORD
+    return JOINER if token in JOINERS else BREAK
 
 
 class Vocabulary:
@@ -39,10 +45,7 @@ class Vocabulary:
 
     def _study(self, tokens: list[str]) -> None:
         forms = [normal_form(token) if is_word(token) else "" for token in tokens]
-        kinds = [
-            WORD if form else JOINER if token in JOINERS else BREAK
-            for token, form in zip(tokens, forms, strict=True)
-        ]
+        kinds = list(map(_kind, tokens, forms))
         hashes, shifts = hashing.hashes(forms)
         self.tokens += tokens
         self.forms += forms

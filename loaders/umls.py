@@ -100,6 +100,8 @@ def _read_atoms(table: RrfTable, sources: set[str], language: str) -> _Atoms:
             atoms.sources[cui] = (*atoms.sources.get(cui, ()), intern(source))
         if row[11] == "MSH":
             _note_mesh_atom(atoms, cui, term_type, row[10] or code)
+        elif row[11] == "SRC":
+            atoms.codes[code, cui] = None
         elif term_type == "PT":
             atoms.codes[f"{source}:{code}", cui] = None
     _check_sources(table, sources - named_sources, bool(named_sources), language)

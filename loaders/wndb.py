@@ -18,6 +18,7 @@ _RELATIONS = {
     "!": "antonym",
     "&": "similar_to",
     "#p": "part_of",
+    "\\": "pertains_to",
 }
 _MARKER = re.compile(r"\((a|p|ip)\)$")
 _CUT_OFF = "The file is cut off or is not WordNet's: get it again."

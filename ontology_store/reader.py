@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -201,6 +201,20 @@ class StoredOntology:
 
     def dropped_edges(self) -> list[tuple[str, str]]:
         return self._select("child, parent FROM dropped_edge")
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "format": self.format,
+            "source": self.source,
+            "version": self.version,
+            "licence": self.licence,
+            "concepts": self.concept_count,
+            "edges": self.edge_count,
+            "depth": self.depth,
+            "ic": self.ic_names,
+            "fingerprint": self.fingerprint,
+            "dropped_edges": self.dropped_edges(),
+        }
 
     def _select(self, source: str, condition: str = "1", *values: object) -> list:
         statement = f"SELECT {source} WHERE ontology = ? AND {condition}"

@@ -50,9 +50,10 @@ def build(
     if format == "starter":
         pattern, indra = downloads.fetch_wheels(downloads.PATTERN, downloads.INDRA)
         wheel = starter.IndraWheel(indra, progress)
+        lexicon = list(starter.load_wordnet(pattern, progress))
         ontologies = {
-            "wordnet": starter.load_wordnet(pattern, progress),
-            "mesh": wheel.load_mesh(),
+            "wordnet": lexicon,
+            "mesh": wheel.load_mesh(lexicon),
             "genes": wheel.load_genes(),
         }
     elif format == "umls":

@@ -33,6 +33,13 @@ class Resolved:
     def __len__(self) -> int:
         return self._concepts.size
 
+    def __getitem__(self, index: int | slice | Sequence[int] | np.ndarray) -> "Resolved":
+        """Some of the terms, chosen as from a numpy array."""
+        if isinstance(index, slice):
+            index = range(len(self))[index]
+        rows = np.atleast_1d(index) if np.size(index) else np.empty(0, int)
+        return Resolved(self._stored, self._concepts.take(rows), self._nodes.take(rows), self.approximate)
+
     @cached_property
     def known(self) -> np.ndarray:
         return self._concepts.lengths() > 0

@@ -69,7 +69,7 @@ class AlignmentScorer(SentenceScorer):
             if similarity := float(kinds[kind, i, j]):
                 matches.append({**dict(zip("ab", (i, j)[order], strict=True)), "similarity": similarity, **why})
         sides = [evidence.describe(units, n, text, self._layers) for n, text in enumerate(batch.texts)]
-        return evidence.report(sides[::-1] if swapped else sides, matches)
+        return evidence.report("concepts", sides[::-1] if swapped else sides, matches)
 
     def _read(self, texts: list[str]) -> tuple[Units, Units, np.ndarray]:
         """The units, the words, and for each unit of one word that word's number plus one."""

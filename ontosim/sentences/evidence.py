@@ -42,10 +42,11 @@ def describe(units: Units, row: int, text: str, layers: Sequence[Layer]) -> list
     return described
 
 
-def report(sides: Sequence[list[dict[str, Any]]], matches: list[dict[str, Any]]) -> dict[str, Any]:
+def report(kind: str, sides: Sequence[list[dict[str, Any]]], matches: list[dict[str, Any]]) -> dict[str, Any]:
     """A match's `a` and `b`, and the entries of `unmatched`, are places in `units`."""
     matched = [{match[side] for match in matches} for side in "ab"]
     return {
+        "unit_kind": kind,
         "units": list(sides),
         "matches": sorted(matches, key=lambda match: (-match["similarity"], match["a"])),
         "unmatched": [

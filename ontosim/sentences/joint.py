@@ -72,7 +72,8 @@ class JointVectorScorer(SentenceScorer):
                 route = self._layers[by_layer[1:, i, j].argmax()].route(units, left[i], right[j])
                 matches.append({"a": i, "b": j, "similarity": float(scores[i, j]), **route})
         sides = [evidence.describe(units, row, text, self._layers) for row, text in enumerate((a, b))]
-        return evidence.report(sides, matches)
+        over_words = self._layers[0].ontology._stored.format == "wordnet"
+        return evidence.report("words" if over_words else "concepts", sides, matches)
 
 
 def _matrix(layer: Layer, units: Units, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -1,0 +1,162 @@
+"""Options that several commands share."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from measures.concepts import MEASURES
+from ontology_store.atomic import check_writable
+from ontology_store.errors import InputError
+from ontosim.linking import MAPPERS
+from ontosim.locations import store_path
+from ontosim.store import Store
+
+log = logging.getLogger("ontosim")
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+FILE = click.Path(path_type=Path)
+
+
+class StoreAccess:
+    """Call it for the store. A command that never does needs none, and downloads nothing."""
+
+    def __init__(self, named: str | None) -> None:
+        self.path = store_path(named)
+        self._may_build = named is None
+        self._store: Store | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._store is not None
+
+    def __call__(self) -> Store:
+        if self._store is None:
+            self._store = self._open_or_build()
+        return self._store
+
+    def _open_or_build(self) -> Store:
+        if self._may_build and not self.path.exists():
+            from ontosim.cli.build import build_starter
+
+            log.warning(
+                "There is no store at %s, so the starter set will be built there: WordNet 3.0, "
+                "MeSH 2024 and HGNC genes, from a download of 66 MB. It takes a minute or two.",
+                self.path,
+            )
+            build_starter(self.path)
+        return Store(self.path)
+
+
+def bundle(name: str, make: Callable[..., Any], **options: Decorator) -> Decorator:
+    """Adds several options, and hands the command one argument made from them."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def bundled(**arguments: Any) -> None:
+            given = {key: arguments.pop(key) for key in options}
+            command(**arguments, **{name: make(**given)})
+
+        wrapped: Command = bundled
+        for option in reversed(options.values()):
+            wrapped = option(wrapped)
+        return wrapped
+
+    return decorate
+
+
+def split(values: Sequence[str]) -> list[str]:
+    return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+
+def _layout(columns: str | None, header: bool | None, delimiter: str | None, sheet: str | None) -> Any:
+    from ontosim.tables.reader import Layout
+
+    return Layout(split([columns or ""]), header, "\t" if delimiter == "tab" else delimiter, sheet)
+
+
+def _scoring(ontologies: Sequence[str], weights: Sequence[str], **others: Any) -> Any:
+    from ontosim.sentences.registry import Options
+
+    try:
+        shares = {name: float(share) for name, share in (w.split("=") for w in split(weights))}
+    except ValueError as error:
+        raise InputError("--weight takes NAME=NUMBER, such as --weight wbsm=0.3.") from error
+    return Options(ontologies=split(ontologies) or None, weights=shares or None, **others)
+
+
+store = bundle(
+    "store",
+    lambda store: StoreAccess(store or click.get_current_context().obj),
+    store=click.option("--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."),
+)
+layout = bundle(
+    "layout",
+    _layout,
+    columns=click.option("--columns", metavar="A,B", help="The input's columns, by name or number."),
+    header=click.option("--header/--no-header", default=None, help="Whether the input has a header."),
+    delimiter=click.option(
+        "--delimiter", type=click.Choice(["tab", ",", ";", "|", "<>"]), help="The input's delimiter."
+    ),
+    sheet=click.option("--sheet", metavar="NAME", help="The sheet of an xlsx input."),
+)
+mapper = click.option("--mapper", type=click.Choice(MAPPERS), help="How text is linked to concepts.")
+spacy_model = click.option("--spacy-model", metavar="NAME", help="A spaCy model to find entities with.")
+ontologies = click.option("--in", "ontologies", metavar="NAME", multiple=True, help="An ontology to link to.")
+scoring = bundle(
+    "scoring",
+    _scoring,
+    mapper=mapper,
+    ontologies=ontologies,
+    weights=click.option(
+        "--weight", "weights", metavar="NAME=W", multiple=True, help="COM's share for wbsm, ubsm or an ontology."
+    ),
+    threshold=click.option(
+        "--unit-threshold", "threshold", type=float, help="In WBSM and UBSM, similarities up to this are 0."
+    ),
+    ic=click.option("--ic", metavar="NAME", help="The information content.  [default: seco]"),
+    spacy_model=spacy_model,
+)
+ontology = click.option("--in", "ontology", metavar="NAME", help="The ontology; else one that knows the terms.")
+ic = click.option("--ic", default="seco", show_default=True, metavar="NAME", help="The information content.")
+exact = click.option("--exact", is_flag=True, help="Never take a term for a near name.")
+types = click.option("--type", "types", metavar="TYPE", multiple=True, help="Keep only this semantic type.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+explain = click.option("--explain", is_flag=True, help="Show why.")
+output = click.option("--output", "-o", type=FILE, help="Write a .tsv, .csv, .jsonl or .xlsx file.")
+rating = click.option("--rating", metavar="COLUMN", help="The column of ratings.")
+
+
+def measure(default: str) -> Decorator:
+    choice = click.Choice(MEASURES, case_sensitive=False)
+    return click.option("--measure", type=choice, default=default, show_default=True, help="The concept measure.")
+
+
+measures = click.option(
+    "--measure",
+    "measures",
+    type=click.Choice(MEASURES, case_sensitive=False),
+    multiple=True,
+    help="A concept measure; repeat for more.  [default: path]",
+)
+methods = click.option(
+    "--method", "methods", metavar="M", multiple=True, help="A method or saved model; repeat for more."
+)
+k = click.option("-k", "--k", "--top", "k", type=click.IntRange(1), default=10, show_default=True, help="How many to give.")
+
+
+def check_output(output: Path | None, as_json: bool) -> None:
+    if output and as_json:
+        raise click.UsageError("--json prints. For a file of JSON Lines, end --output in .jsonl.")
+    if output:
+        check_writable(output)
+
+
+def check_model_output(output: Path, inputs: Sequence[Path]) -> None:
+    check_writable(output)
+    if output.resolve() in (path.resolve() for path in inputs):
+        raise InputError(f"{output} is also the input, and would be lost. Name another --output.")

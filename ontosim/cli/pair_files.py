@@ -1,0 +1,111 @@
+"""What `concepts` and `sentences` share: one pair from the arguments, or a whole file."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from loaders.files import no_progress
+from ontosim.cli import console, options
+from ontosim.pair_jobs import Job, Pairs, Scored, ScoredRow, TableScoring
+from ontosim.tables.columns import pair_columns
+from ontosim.tables.reader import Layout, Table, local_file, read_table
+from ontosim.tables.writer import Cell, write_table
+
+log = logging.getLogger("ontosim")
+
+
+class FileOptions(NamedTuple):
+    file: Path | None
+    output: Path | None
+    jobs: int
+    scheduler: str | None
+
+
+file_options = options.bundle(
+    "files",
+    FileOptions,
+    file=click.option("--file", type=options.FILE, help="A table of pairs; - for standard input."),
+    output=options.output,
+    jobs=click.option("--jobs", type=click.IntRange(1), default=1, help="Processes for a file."),
+    scheduler=click.option("--scheduler", metavar="ADDRESS", help="Score a file on this Dask cluster."),
+)
+
+
+def check_input(pair: Sequence[str], files: FileOptions, as_json: bool) -> None:
+    if len(pair) != (0 if files.file else 2):
+        raise click.UsageError("Give two texts, each in quotes, or else --file.")
+    if files.output and (as_json or not files.file):
+        raise click.UsageError("--output goes with --file, and not with --json.")
+
+
+def score_file(
+    files: FileOptions,
+    layout: Layout,
+    store: options.StoreAccess,
+    kind: str,
+    make_job: Callable[[list[str]], Job],
+    names: Sequence[str],
+    extra_columns: dict[str, Callable[[dict[str, Any]], str]],
+    as_json: bool,
+) -> None:
+    """`make_job` gets a sample of the texts. `extra_columns` are made from each row's details."""
+    assert files.file is not None
+    with local_file(files.file) as file:
+        table = read_table(file, layout)
+        columns = pair_columns(table, layout.columns, kind)
+        job = make_job([row[column] for row in table.sample for column in columns])
+        scoring = TableScoring(table, columns, job)
+        run_all = _runner(job, files, store)
+        # Rows that go to the terminal would tear a progress bar, and are progress enough.
+        silent = files.output is None and click.get_text_stream("stdout").isatty()
+        with (
+            nullcontext(no_progress) if silent else console.progress() as progress,
+            closing(scoring.rows(run_all, files.jobs, progress)) as rows,
+        ):
+            _write(table, rows, names, extra_columns, files.output, as_json)
+    for note in scoring.notes():
+        log.warning("%s", note)
+
+
+def _runner(
+    job: Job, files: FileOptions, store: options.StoreAccess
+) -> Callable[[Iterable[Pairs]], Iterable[Scored]]:
+    # Started here in any case, so that a mistake or a download happens once, before any output.
+    run = job.start(store)
+    if files.jobs == 1 and not files.scheduler:
+        return partial(map, run)
+    from ontosim import parallel
+
+    used = parallel.fingerprints(store()) if store.is_open else {}
+    task = parallel.Task(job, store.path.resolve(), used)
+    if files.scheduler:
+        return partial(parallel.on_dask, task, files.scheduler)
+    return partial(parallel.on_processes, task, files.jobs)
+
+
+def _write(
+    table: Table,
+    rows: Iterator[ScoredRow],
+    names: Sequence[str],
+    extra_columns: dict[str, Callable[[dict[str, Any]], str]],
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    if as_json:
+        unique = [n if n not in table.header[:i] else f"{n}_{i + 1}" for i, n in enumerate(table.header)]
+        for cells, scores, details in rows:
+            row, by_name = dict(zip(unique, cells, strict=True)), dict(zip(names, scores, strict=True))
+            console.say_json({"row": row, "scores": by_name, **details})
+        return
+    for name in set(names) & set(table.header):
+        log.warning("%s has a column %r already; the new one comes after it.", table.label, name)
+
+    def cells(row: ScoredRow) -> list[Cell]:
+        return [*row.cells, *row.scores, *(make(row.details) for make in extra_columns.values())]
+
+    write_table(output, [*table.header, *names, *extra_columns], map(cells, rows), table.bare_quotes)
