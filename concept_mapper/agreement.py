@@ -15,7 +15,9 @@ from concept_mapper.words import fold, normal_form
 _FILLERS = ("of", "the", "in", "and", "to")
 _NEGATIONS = ("no", "not", "non", "without")
 # Endings that turn a noun into its adjective or its process: ischemia, ischemic; fibrosis, fibrotic.
-_ENDING = re.compile(r"(?<=.{4})(?:icity|[ts]ical|[ts]ic|ical|ic|ia|ive|ion|ous|al|ar|ism|se|sy|ed|ing|us|[aey])$")
+_ENDING = re.compile(
+    r"(?<=.{5})(?:icity|[ts]ical|[ts]ic|ical|ic|ia|ive|ion|ous|al|ar|ism|se|sy|ed|ing|us|[aey])$"
+)
 # A word that is listed more often than this is no slip of the pen.
 _MISSPELLING_FREQUENCY = 3e-8
 _REAL_WORD_FREQUENCY = 1e-7
@@ -25,13 +27,6 @@ def same_words(phrase: str, name: str) -> bool:
     """In any order, but for endings and slips."""
     asked, offered = _significant(phrase), _significant(name)
     return bool(asked) and not _unmatched(asked, offered) and not _unoffered(asked, offered)
-
-
-def is_head_of(phrase: str, name: str) -> bool:
-    """The name is the phrase with one modifier: "overdose" and Drug Overdose."""
-    asked, offered = _significant(phrase), _significant(name)
-    head = offered[:-1] if "," in name else offered[1:]  # MeSH inverts: "Akathisia, Acute"
-    return bool(asked) and list(map(normal_form, asked)) == list(map(normal_form, head))
 
 
 def one_holds_the_other(phrase: str, name: str) -> bool:
@@ -65,4 +60,8 @@ def _alike(asked: str, offered: str) -> bool:
         return False
     if {a, _ENDING.sub("", a)} & {b, _ENDING.sub("", b)}:
         return True
-    return frequency(asked) < _MISSPELLING_FREQUENCY and OSA.distance(asked, offered) <= 1
+    return (
+        frequency(asked) < _MISSPELLING_FREQUENCY
+        and a[0] == b[0]
+        and OSA.distance(asked, offered) <= 1
+    )

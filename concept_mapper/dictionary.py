@@ -39,6 +39,7 @@ class DictionaryMapper:
         self.readings: list[Reading] = []
         self._allowed = allowed
         self._by_surface: dict[int, int] = {}
+        self._of_token = np.empty(0, np.int64)
 
     @property
     def remembered(self) -> int:
@@ -49,23 +50,31 @@ class DictionaryMapper:
         places = np.flatnonzero((kinds == WORD) | (kinds == PARTICIPLE))
         numbers = tokens.values[places]
         # A mention stays within a stretch that no punctuation or end of text breaks.
-        stretch = (np.cumsum(kinds == BREAK) + tokens.rows())[places]
-        room = np.searchsorted(stretch, stretch, "right") - np.arange(len(places))
+        stretch = (np.cumsum(kinds == BREAK, dtype=np.int32) + tokens.rows())[places]
+        ends = np.flatnonzero(np.diff(stretch, append=-1)) + 1
+        room = np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(places))
         hashes, shifts = self.vocabulary.hashes[numbers], self.vocabulary.shifts[numbers]
 
-        longest, reading = np.zeros(len(places), np.int64), np.full(len(places), NOTHING)
+        reading = self._read_single_words()[numbers]
+        longest = (reading != NOTHING).astype(np.int64)
         # In "drug-induced hypotension" the participle belongs to the word before it.
         is_bound = (kinds[places] == PARTICIPLE) & (kinds[places - 1] == JOINER)
-        starts = np.flatnonzero(~is_bound | np.isin(places, tokens.offsets))
-        joined = hashes[starts]
-        for length in range(1, MAX_MENTION_WORDS + 1):
+        is_bound[is_bound] = ~np.isin(places[is_bound], tokens.offsets)
+        starts = np.flatnonzero(~is_bound & (room > 1))
+        joined, sizes = hashes[starts], self.vocabulary.sizes[numbers]
+        size = sizes[starts]
+        for length in range(2, MAX_MENTION_WORDS + 1):
+            last = starts + length - 1
+            joined, size = joined * shifts[last] + hashes[last], size + sizes[last]
             hits, slots = self.index.find(joined)
             meanings = self._read_all(numbers, starts[hits], length, slots)
             accepted = starts[hits][meanings != NOTHING]
             longest[accepted], reading[accepted] = length, meanings[meanings != NOTHING]
-            growing = room[starts] > length
-            starts = starts[growing]
-            joined = joined[growing] * shifts[starts + length] + hashes[starts + length]
+            # Text may split a short name anywhere, as in "PI-3-K".
+            growing = (room[starts] > length) & ((size < 6) | self.index.may_go_on(joined))
+            starts, joined, size = starts[growing], joined[growing], size[growing]
+            if not len(starts):
+                break
         starts = _leftmost(np.flatnonzero(longest), longest)
         return Found(places[starts], places[starts + longest[starts] - 1] + 1, reading[starts])
 
@@ -76,7 +85,7 @@ class DictionaryMapper:
         _, slots = self.index.find(hashing.hashes(keys)[0])
         return self._read(surface, sorted(set(slots.tolist())))
 
-    def approximate_term(self, term: str) -> Reading | None:
+    def approximate_term(self, term: str, whole: bool) -> Reading | None:
         """The dictionary alone never guesses."""
         return None
 
@@ -85,6 +94,17 @@ class DictionaryMapper:
             return NOTHING
         self.readings.append(reading)
         return len(self.readings) - 1
+
+    def _read_single_words(self) -> np.ndarray:
+        """The reading of each token of the vocabulary, standing alone."""
+        known = len(self._of_token)
+        fresh = np.full(len(self.vocabulary.tokens) - known, NOTHING)
+        hits, slots = self.index.find(self.vocabulary.hashes[known:])
+        for hit, slot in zip(hits.tolist(), slots.tolist(), strict=True):
+            fresh[hit] = self.remember(self._read([self.vocabulary.tokens[known + hit]], [slot]))
+        if len(fresh):
+            self._of_token = np.concatenate([self._of_token, fresh])
+        return self._of_token
 
     def _read_all(
         self, numbers: np.ndarray, starts: np.ndarray, length: int, slots: np.ndarray

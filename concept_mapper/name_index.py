@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ class Entry(NamedTuple):
 
 
 def name_words(name: str) -> list[str]:
+    if name.isalnum():
+        return [name]
     return WORD.findall(name.replace("'s", "").replace("’s", ""))
 
 
@@ -38,27 +41,44 @@ class NameIndex:
         self.cache_folder = cache_folder
         arrays = cached(cache_folder, "dictionary", ontologies, lambda: _build(ontologies))
         self.names = Strings(arrays, "names")
-        self._keys, self._filter, self._facts = arrays["keys"], arrays["filter"], arrays["facts"]
-        self._entries = Ragged(arrays["offsets"], arrays["entries"])
+        self._keys, self._whole, self._starts = arrays["keys"], arrays["whole"], arrays["starts"]
+        # Reading single numbers is several times quicker from a memoryview than from numpy.
+        self._offsets, self._entries = arrays["offsets"].data, arrays["entries"].data
+        self._facts = arrays["facts"].ravel().data
 
     def find(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which of the hashes belong to a name, and the slot of each that does."""
-        # A bit table that fits the processor's cache turns away most hashes before the search.
-        bits = (hashes >> _FILTER_SHIFT).astype(np.int32)
-        maybe = np.flatnonzero(self._filter[bits >> 3] >> (bits & 7).astype(np.uint8) & 1)
-        maybe = maybe[np.argsort(bits[maybe])]
+        maybe = np.flatnonzero(_passes(self._whole, hashes))
+        maybe = maybe[np.argsort(hashes[maybe])]
         slots = np.minimum(np.searchsorted(self._keys, hashes[maybe]), len(self._keys) - 1)
         hit = self._keys[slots] == hashes[maybe]
         return maybe[hit], slots[hit]
 
+    def may_go_on(self, hashes: np.ndarray) -> np.ndarray:
+        """False where no name starts with these words and has more."""
+        return _passes(self._starts, hashes)
+
     def entries(self, slot: int) -> list[Entry]:
-        numbers = self._entries.row(slot).tolist()
-        return [Entry(self.names[number], *self._facts[number].tolist()) for number in numbers]
+        numbers = self._entries[self._offsets[slot] : self._offsets[slot + 1]]
+        return [Entry(self.names[n], *self._facts[4 * n : 4 * n + 4]) for n in numbers]
+
+
+def _bit_table(hashes: np.ndarray) -> np.ndarray:
+    """Small enough for the processor's cache, it turns away most hashes before any search."""
+    present = np.zeros(1 << _FILTER_BITS, bool)
+    present[hashes >> _FILTER_SHIFT] = True
+    return np.packbits(present, bitorder="little")
+
+
+def _passes(table: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    bits = (hashes >> _FILTER_SHIFT).view(np.int64)
+    return (table[bits >> 3] >> (bits.astype(np.uint8) & 7) & 1).view(bool)
 
 
 def _build(ontologies: Sequence[StoredOntology]) -> Arrays:
     normal, folded = cache(normal_form), cache(fold)
     names, facts, keys, owners = [], [], [], []
+    starts: set[str] = set()
     for place, ontology in enumerate(ontologies):
         for concept, name, rank in ontology.all_names():
             if len(name) > MAX_NAME_CHARACTERS or not (parts := name_words(name)):
@@ -67,6 +87,7 @@ def _build(ontologies: Sequence[StoredOntology]) -> Arrays:
             for key in {"".join(map(normal, parts)), "".join(map(folded, parts))}:
                 keys.append(key)
                 owners.append(len(names))
+            starts.update(accumulate(map(normal, parts[:-1])))
             names.append(name)
             facts.append((place, concept, rank, len(facts)))
     table = np.array(facts, np.int32).reshape(-1, 4)
@@ -76,11 +97,10 @@ def _build(ontologies: Sequence[StoredOntology]) -> Arrays:
 
     distinct, slots = np.unique(hashing.hashes(keys)[0], return_inverse=True)
     entries = Ragged.from_pairs(slots, np.array(owners), len(distinct))
-    present = np.zeros(1 << _FILTER_BITS, bool)
-    present[distinct >> _FILTER_SHIFT] = True
     return {
         "keys": distinct,
-        "filter": np.packbits(present, bitorder="little"),
+        "whole": _bit_table(distinct),
+        "starts": _bit_table(hashing.hashes(list(starts))[0]),
         "offsets": entries.offsets,
         "entries": entries.values,
         "facts": table,

@@ -12,6 +12,7 @@ from ontology_store.records import Rank
 
 # "cat" and "set" are commoner than this, "myc" and "kras" rarer.
 ORDINARY_WORD_FREQUENCY = 1e-6
+TECHNICAL_WORD_FREQUENCY = 3e-6
 LONGEST_SYMBOL = 10
 
 
@@ -19,7 +20,7 @@ class Reading(NamedTuple):
     """What a mention may mean."""
 
     entries: tuple[Entry, ...]  # one for each concept, best first
-    how: str  # exact, normalised, abbreviation or approximate
+    how: str  # exact, normalised, broader, abbreviation or approximate
     score: float = 1.0
 
 
@@ -36,12 +37,20 @@ def read(surface: Sequence[str], entries: Sequence[Entry], names: Sequence[str])
     folded = fold(written)
     if len(written) < 2 or not any(map(str.isalpha, written)):
         return None
+    if len(surface) == 1 and written in STOP_WORDS:
+        return None
     ranked = []
     for entry in entries:
         parts = name_words(entry.name)
         name = "".join(parts)
         has_case = any(map(is_symbol, parts)) if len(name) <= LONGEST_SYMBOL else False
-        has_case = has_case or (entry.rank >= Rank.ALIAS and len(parts) == 1)
+        if (
+            entry.rank == Rank.NARROWER
+            and len(surface) == 1
+            and frequency(folded) > TECHNICAL_WORD_FREQUENCY
+        ):
+            continue
+        has_case = has_case or (entry.rank in (Rank.ALIAS, Rank.BORROWED_ALIAS) and len(parts) == 1)
         same_case = has_case and written in (name, name + "s")
         same_letters = folded == fold(name)
         if not _edges_agree(surface, parts, same_case):
@@ -52,7 +61,8 @@ def read(surface: Sequence[str], entries: Sequence[Entry], names: Sequence[str])
             continue
         if not has_case and written.isupper() and len(written) < 4:
             continue  # CAT is no cat
-        merit = (written.isupper() and not same_case, entry.rank > Rank.SYNONYM, not same_letters)
+        tier = (entry.rank > Rank.SYNONYM) + (entry.rank == Rank.NARROWER)
+        merit = (written.isupper() and not same_case, tier, not same_letters)
         ranked.append(((*merit, entry.rank, has_case and not same_case, entry.ontology), entry))
     if not ranked:
         return None
@@ -63,7 +73,9 @@ def read(surface: Sequence[str], entries: Sequence[Entry], names: Sequence[str])
     for merit_of_entry, entry in ranked:
         if merit_of_entry[0] == ranked[0][0][0]:  # an acronym shuts out the word, not the reverse
             best.setdefault((entry.ontology, entry.concept), entry)
-    return Reading(tuple(best.values()), "normalised" if ranked[0][0][2] else "exact")
+    (_, _, differs, rank, *_), _ = ranked[0]
+    how = "broader" if rank == Rank.NARROWER else "normalised" if differs else "exact"
+    return Reading(tuple(best.values()), how)
 
 
 def _edges_agree(surface: Sequence[str], name: Sequence[str], same_case: bool) -> bool:

@@ -1,30 +1,30 @@
 """The default mapper: the dictionary first, then scispaCy's abbreviations and near matches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from concept_mapper.abbreviations import Abbreviations
-from concept_mapper.agreement import is_head_of, one_holds_the_other, same_words
+from concept_mapper.agreement import one_holds_the_other, same_words
 from concept_mapper.candidates import Candidates
 from concept_mapper.dictionary import NOTHING, DictionaryMapper, Found
 from concept_mapper.frequency import frequency
 from concept_mapper.name_index import name_words
-from concept_mapper.readings import Reading
+from concept_mapper.readings import TECHNICAL_WORD_FREQUENCY, Reading
 from concept_mapper.vocabulary import token_spans
 from concept_mapper.words import STOP_WORDS, TOKEN
 from ontology_store.errors import InputError
 from ontology_store.ragged import Ragged
 from ontology_store.records import Rank
 
-# With no entity model, a near match is tried for words rarer than this.
-TECHNICAL_WORD_FREQUENCY = 3e-6
-# The least trigram similarity for a name that differs from the phrase by whole words.
+# A term that the user typed is known to be one, so a name this near may differ by whole words.
 PARTIAL_SIMILARITY = 0.7
 # A drug's salt is the drug.
-_SALTS = {"hydrochloride", "hydrobromide", "sulfate", "sulphate", "mesylate", "maleate", "tartrate"}
+_METALS = {"sodium", "potassium"}
+_SALTS = {"hydrochloride", "hydrobromide", "chloride", "bromide", "sulfate", "sulphate", *_METALS}
+_SALTS |= {"mesylate", "maleate", "tartrate", "citrate", "besylate", "fumarate", "succinate"}
 _Mention = tuple[int, int, int]  # first token, the token past the last, reading
 
 
@@ -77,9 +77,16 @@ class ScispacyMapper(DictionaryMapper):
 
         text_starts = set(bounds)
         for start, stop, reading in list(mentions):
-            is_salt = stop not in text_starts and words[stop].lower() in _SALTS
-            if is_salt and reading != NOTHING and words[start].isalpha():
+            if reading == NOTHING or stop - start > 1 or not _is_technical(words[start]):
+                continue
+            if stop not in text_starts and words[stop].lower() in _SALTS:
                 claim(start, stop + 1, reading)
+            elif (
+                start not in text_starts
+                and words[start - 1].lower() in _METALS
+                and words[start].endswith(("ate", "ide"))
+            ):
+                claim(start - 1, stop, reading)
 
         spans = [
             span
@@ -95,11 +102,29 @@ class ScispacyMapper(DictionaryMapper):
         table = np.array([m for m in kept if m[2] != NOTHING], np.int64).reshape(-1, 3)
         return Found(*table.T)
 
-    def approximate_term(self, term: str) -> Reading | None:
+    def approximate_term(self, term: str, whole: bool) -> Reading | None:
+        """With `whole`, a name must have the term's words and no others."""
         nearest = self.candidates.near([term])[0]
-        return self._choose(term, nearest, same_words) or self._choose(
-            term, nearest, one_holds_the_other, PARTIAL_SIMILARITY
-        )
+        if whole:
+            return self._choose(term, nearest)
+        if (parts := name_words(term))[1:] and parts[-1].lower() in _SALTS:
+            nearest.insert(0, (1.0, " ".join(parts[:-1])))
+        near = [
+            (s, alias)
+            for s, alias in nearest
+            if s >= PARTIAL_SIMILARITY and one_holds_the_other(term, alias)
+        ]
+        # If names add words to the term, the most general of their concepts assumes the least.
+        longer = [n for n in near if len(name_words(n[1])) > len(name_words(term))]
+        if near and near[0] in longer:
+            general = (r for r in self._readings(longer) if self._information(r) < 1)
+            return min(general, key=self._information, default=None)
+        return next(self._readings(near), None)
+
+    def _information(self, reading: Reading) -> float:
+        best = reading.entries[0]
+        ontology = self.index.ontologies[best.ontology]
+        return ontology.ic("seco")[ontology.taxonomy.concept_nodes.row(best.concept)].min()
 
     def _rank(self, reading: int) -> int:
         return self.readings[reading].entries[0].rank
@@ -124,10 +149,14 @@ class ScispacyMapper(DictionaryMapper):
         if long_form not in self._long_forms:
             reading = self.read_term(long_form)
             if reading is None:
-                reading = self._choose(long_form, self.candidates.near([long_form])[0], same_words)
+                reading = self._choose(long_form, self.candidates.near([long_form])[0])
             parts = name_words(long_form)
-            for dropped in range(1, min(len(parts) - 1, 3)):  # "acute renal failure"
-                reading = reading or self.read_term(" ".join(parts[dropped:]))
+            for dropped in range(1, min(len(parts), 3)):  # "heparin-induced thrombocytopenia"
+                if (
+                    len(parts) - dropped > 1
+                    or frequency(parts[-1].lower()) < TECHNICAL_WORD_FREQUENCY
+                ):
+                    reading = reading or self.read_term(" ".join(parts[dropped:]))
             defined = reading and reading._replace(how="abbreviation")
             self._long_forms[long_form] = self.remember(defined)
         return self._long_forms[long_form]
@@ -144,36 +173,31 @@ class ScispacyMapper(DictionaryMapper):
                     yield int(start), int(stop)
             return
         for place in range(first, last):
-            word = words[place]
-            if holder[place] != NOTHING or len(word) < 6 or not word.isalpha():
-                continue
-            if frequency(word.lower()) < TECHNICAL_WORD_FREQUENCY:
+            if holder[place] == NOTHING and _is_technical(words[place]):
                 if place + 1 < last and _is_content(words[place + 1]):
                     yield place, place + 2
-                if place > first and _is_content(words[place - 1]):
+                if (
+                    place > first
+                    and _is_content(words[place - 1])
+                    and words[place - 1][-2:] != "ed"
+                ):
                     yield place - 1, place + 1
                 yield place, place + 1
 
     def _look_near(self, phrases: Sequence[str]) -> None:
         fresh = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._near]
-        for phrase, nearest in zip(fresh, self.candidates.near(fresh) if fresh else (), strict=True):
-            reading = self._choose(phrase, nearest, same_words)
-            reading = reading or self._choose(phrase, nearest, is_head_of, PARTIAL_SIMILARITY)
-            self._near[phrase] = self.remember(reading)
+        for phrase, nearest in zip(
+            fresh, self.candidates.near(fresh) if fresh else (), strict=True
+        ):
+            self._near[phrase] = self.remember(self._choose(phrase, nearest))
 
-    def _choose(
-        self,
-        phrase: str,
-        nearest: list[tuple[float, str]],
-        agree: Callable[[str, str], bool],
-        least: float = 0,
-    ) -> Reading | None:
-        options = [
-            Reading(reading.entries, "approximate", round(min(similarity, 1.0), 4))
-            for similarity, alias in nearest
-            if similarity >= least and agree(phrase, alias) and (reading := self.read_term(alias))
-        ]
-        return options[0] if options else None
+    def _choose(self, phrase: str, nearest: list[tuple[float, str]]) -> Reading | None:
+        return next(self._readings(n for n in nearest if same_words(phrase, n[1])), None)
+
+    def _readings(self, names: Iterable[tuple[float, str]]) -> Iterator[Reading]:
+        for similarity, alias in names:
+            if reading := self.read_term(alias):
+                yield Reading(reading.entries, "approximate", round(min(similarity, 1.0), 4))
 
 
 def _load(model: str) -> Any:
@@ -185,6 +209,12 @@ def _load(model: str) -> Any:
         raise InputError(
             f"spaCy cannot load the model {model!r}. Install it, or name its folder."
         ) from error
+
+
+def _is_technical(token: str) -> bool:
+    return (
+        token.isalpha() and len(token) > 5 and frequency(token.lower()) < TECHNICAL_WORD_FREQUENCY
+    )
 
 
 def _is_content(token: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count, islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -26,22 +26,39 @@ def _kind(token: str, form: str) -> int:
     return JOINER if token in JOINERS else BREAK
 
 
+def _newest(numbers: dict[str, int], known: int) -> list[str]:
+    return list(islice(reversed(numbers), len(numbers) - known))[::-1]
+
+
 class Vocabulary:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._chunks: dict[str, int] = defaultdict(count().__next__)
+        self._chunk_tokens = Ragged.from_lists([])
         self.tokens: list[str] = []
         self.forms: list[str] = []  # normal forms; empty for punctuation
         self.kinds = np.empty(0, np.uint8)
+        self.sizes = np.empty(0, np.int32)
         self.hashes = np.empty(0, np.uint64)
         self.shifts = np.empty(0, np.uint64)
 
+    @property
+    def size(self) -> int:
+        return len(self.tokens) + len(self._chunks)
+
     def encode(self, texts: Sequence[str]) -> Ragged:
-        rows = [list(map(self._numbers.__getitem__, TOKEN.findall(_calmed(t)))) for t in texts]
-        if fresh := len(self._numbers) - len(self.tokens):
-            self._study(list(islice(reversed(self._numbers), fresh))[::-1])
-        lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-        values = np.fromiter(chain.from_iterable(rows), np.uint32, lengths.sum())
-        return Ragged.from_lengths(lengths, values)
+        """Splitting at spaces is far quicker than the token pattern, which sees each chunk once."""
+        number = self._chunks.__getitem__
+        rows = [list(map(number, _calmed(text).split())) for text in texts]
+        if chunks := _newest(self._chunks, self._chunk_tokens.size):
+            number = self._numbers.__getitem__
+            pieces = [
+                [number(c)] if c.isalnum() else list(map(number, TOKEN.findall(" " + c)))
+                for c in chunks
+            ]
+            self._chunk_tokens = self._chunk_tokens.extended(Ragged.from_lists(pieces))
+            self._study(_newest(self._numbers, len(self.tokens)))
+        return self._chunk_tokens.unite(Ragged.from_lists(rows))
 
     def _study(self, tokens: list[str]) -> None:
         forms = [normal_form(token) if is_word(token) else "" for token in tokens]
@@ -50,6 +67,7 @@ class Vocabulary:
         self.tokens += tokens
         self.forms += forms
         self.kinds = np.concatenate([self.kinds, np.array(kinds, np.uint8)])
+        self.sizes = np.concatenate([self.sizes, np.fromiter(map(len, forms), np.int32)])
         self.hashes = np.concatenate([self.hashes, hashes])
         self.shifts = np.concatenate([self.shifts, shifts])
 

@@ -45,7 +45,9 @@ _IRREGULAR = {
     "ii": "2",
     "iii": "3",
 }
-_BRITISH = re.compile(r"[ao]e(?=..)|(?<=...)our|(?<=.[tb])re$|(?<=...[iy])s(?=e|at|ing)|sulph|leuco")
+_BRITISH = re.compile(
+    r"[ao]e(?=..)|(?<=...)our|(?<=.[tb])re$|(?<=...[iy])s(?=e|at|ing)|sulph|leuco"
+)
 _AMERICAN = {
     "ae": "e",
     "oe": "e",
@@ -85,20 +87,31 @@ def normal_form(token: str) -> str:
     """Folded, singular and American. It need not be a word, only the same for every variant."""
     word = fold(token)
     word = _IRREGULAR.get(word, word)
-    if len(word) < 4:
+    if len(word) < 4 or word[-1].isdigit():
         return word
-    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], _singular(word))
+    return _american(_singular(word))
 
 
 def stem(word: str) -> str:
     """Snowball's stem of the American spelling."""
     folded = fold(word)
-    american = _BRITISH.sub(lambda found: _AMERICAN[found[0]], folded) if len(word) > 3 else folded
+    if not folded.isalpha():
+        return folded
     # A stemmer keeps state, so threads may not share one; making one costs next to nothing.
-    return Stemmer.Stemmer("english", 0).stemWord(american.encode(errors="replace").decode())
+    return Stemmer.Stemmer("english", 0).stemWord(_american(folded) if len(word) > 3 else folded)
+
+
+def _american(word: str) -> str:
+    return _BRITISH.sub(_respelt, word)
+
+
+def _respelt(found: re.Match[str]) -> str:
+    return _AMERICAN[found[0]]
 
 
 def _singular(word: str) -> str:
+    if word.endswith("itides"):
+        return word[:-3] + "s"
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     if word[-1] == "s" and not word.endswith(("ss", "us", "is")):

@@ -92,7 +92,9 @@ class IndraWheel:
     @cached_property
     def _genes(self) -> list[_Gene]:
         return [
-            _Gene(row[0], row[1], row[2], _listed(row[4]) + _listed(row[9]), _listed(row[6]), row[11])
+            _Gene(
+                row[0], row[1], row[2], _listed(row[4]) + _listed(row[9]), _listed(row[6]), row[11]
+            )
             for row in self._rows("hgnc_entries.tsv")
             if row[3] == "Approved"
         ]
@@ -123,9 +125,12 @@ class IndraWheel:
             if namespace == "UMLS":
                 borrowed.cuis[id_] = mesh_ids[0]
         for ontology in _BORROWED_FROM:
-            for entry in self._json(f"{ontology}.json"):
-                key = (ontology.upper(), entry["id"].rpartition(":")[2])
-                borrowed.from_ontology(entry, self._mappings.get(key, ()))
+            mapped = {
+                id_: ids
+                for (space, id_), ids in self._mappings.items()
+                if space.lower() == ontology
+            }
+            borrowed.from_ontology(self._json(f"{ontology}.json"), mapped)
         for drug in self._json("lincs_small_molecules.json").values():
             others = [name.strip() for name in drug.get("Alternative Names", "").split(";")]
             borrowed.from_synonym_set([drug["Name"], *filter(None, others)])
@@ -135,6 +140,7 @@ class IndraWheel:
             for namespace, id_ in zip(references[::2], references[1::2], strict=False):
                 if namespace == "MESH" and id_ in self._mesh_records and len(text) > 5:
                     borrowed.offer(id_, [text], Rank.ALIAS)
+        borrowed.add_narrower()
         for gene in self._genes:
             for mesh_id in self._mesh_ids_of(gene):
                 names = [gene.symbol, *gene.aliases, *self._protein_names(mesh_id)]

@@ -1,4 +1,4 @@
-"""More names for the starter's MeSH, whose table lacks most entry terms: Neoplasms has no "cancer"."""
+"""More names for the starter's MeSH, which lacks most entry terms: Neoplasms has no "cancer"."""
 
 import re
 from collections import defaultdict
@@ -14,9 +14,14 @@ _SALT = re.compile(
     re.IGNORECASE,
 )
 _ACID = re.compile(r"(\S{3,})ic acid", re.IGNORECASE)
+# MeSH files any harm to an organ under its diseases: "renal damage", "nephrotoxicity".
+_DISEASE_OF = re.compile(r"([a-z]+) diseases?|([a-z]+o)pathy")
+_HARMS = ("injury", "damage", "dysfunction", "impairment", "toxicity", "lesion")
 # WordNet lends only in anatomy, diseases, chemicals and mental disorders. Elsewhere one spelling
 # too often has another meaning in MeSH.
-_CLINICAL_BRANCHES = ("A", "C", "D", "F03")
+_DISEASES = ("C", "F03")
+_CLINICAL = ("A", "D", *_DISEASES)
+Entry = Mapping[str, Any]
 
 
 class BorrowedNames:
@@ -26,37 +31,63 @@ class BorrowedNames:
         self.names: dict[str, list[tuple[str, Rank]]] = defaultdict(list)
         self.cuis: dict[str, str] = {}
         self._records = records
+        self._narrower: list[tuple[str, list[str]]] = []
         self._own: dict[str, str] = {}
         for record in records.values():
             for name in (record.name, *(name for name, _ in record.synonyms)):
                 self._own.setdefault(name_key(name), record.id)
         self._owner = dict(self._own)
 
-    def offer(self, mesh_id: str | None, names: Iterable[str], rank: Rank = Rank.BORROWED) -> None:
-        for name in names if mesh_id else ():
-            if mesh_id and name_key(name) not in self._owner:
-                self._owner[name_key(name)] = mesh_id
+    def offer(self, mesh_id: str, names: Iterable[str], rank: Rank = Rank.BORROWED) -> None:
+        for name in names:
+            # Na is sodium, whoever has NA.
+            key = name if len(name) == 2 and name.istitle() else name_key(name)
+            if key not in self._owner:
+                self._owner[key] = mesh_id
                 self.names[mesh_id].append((name, rank))
 
-    def from_ontology(self, entry: Mapping[str, Any], mapped: Sequence[str]) -> None:
-        """An entry lends to the concept that has its name, or else to the only one it points to."""
-        if not entry.get("name") or entry["name"].startswith("obsolete"):
-            return
-        synonyms = entry.get("synonyms", ())
-        mesh_id = self._own.get(name_key(entry["name"]))
-        if not mesh_id:
-            targets = set(mapped or _references(entry, "MESH", "MSH")) & self._records.keys()
-            if len(targets) > 1:
-                targets &= {self._own.get(name_key(name), "") for name in synonyms}
-            if len(targets) != 1:
-                return
-            mesh_id = targets.pop()
-        self.offer(mesh_id, [entry["name"], *synonyms])
-        for cui in _references(entry, "UMLS", "UMLS_CUI"):
-            self.cuis.setdefault(cui, mesh_id)
+    def from_ontology(self, entries: Sequence[Entry], mapped: Mapping[str, Sequence[str]]) -> None:
+        """`mapped` has curated MeSH ids, by an entry's id less its prefix."""
+        equivalents = {}
+        for entry in entries:
+            if mesh_id := self._equivalent(entry, mapped.get(entry["id"].rpartition(":")[2], ())):
+                equivalents[entry["id"]] = mesh_id
+                self.offer(mesh_id, _names(entry))
+                for cui in _references(entry, "UMLS", "UMLS_CUI"):
+                    self.cuis.setdefault(cui, mesh_id)
+        for entry in entries:
+            parents = entry.get("relations", {}).get("is_a", ())
+            broader = [equivalents[parent] for parent in parents if parent in equivalents]
+            if broader and entry["id"] not in equivalents and self._lies_in(broader[0], _DISEASES):
+                self._narrower.append((broader[0], _names(entry)))
+
+    def _equivalent(self, entry: Entry, mapped: Sequence[str]) -> str | None:
+        """The concept that has the entry's name, or else the only one that it points to."""
+        if not _names(entry):
+            return None
+        if same_name := self._own.get(name_key(entry["name"])):
+            return same_name
+        targets = set(mapped or _references(entry, "MESH", "MSH")) & self._records.keys()
+        named = {self._own.get(name_key(name), "") for name in _names(entry)}
+        if len(targets) > 1:
+            targets &= named
+        return targets.pop() if len(targets) == 1 else None
+
+    def add_narrower(self) -> None:
+        """Last of all, so that a true synonym from any source comes first."""
+        for name, mesh_id in list(self._owner.items()):
+            site = _DISEASE_OF.fullmatch(name)
+            if site and self._records[mesh_id].tree_numbers and self._lies_in(mesh_id, _DISEASES):
+                harms = (
+                    [f"{site[1]} {harm}" for harm in _HARMS] if site[1] else [f"{site[2]}toxicity"]
+                )
+                self.offer(mesh_id, harms, Rank.NARROWER)
+        for mesh_id, names in self._narrower:
+            # Two or three capitals have too many meanings to stand for a neighbour.
+            self.offer(mesh_id, [name for name in names if len(name) > 5], Rank.NARROWER)
 
     def from_synonym_set(self, names: Sequence[str]) -> None:
-        owners = {self._own.get(name_key(name)) for name in names} - {None}
+        owners = {self._own.get(name_key(name), "") for name in names} - {""}
         if len(owners) == 1:
             self.offer(owners.pop(), names)
 
@@ -69,34 +100,46 @@ class BorrowedNames:
                 self.offer(record.id, [f"{acid[1]}ate"], Rank.SYNONYM)
 
     def from_wordnet(self, records: Iterable[Record]) -> None:
-        """Trade and lay names, and adjectives: Lasix, renal. A word counts in its first sense only."""
+        """Trade and lay names, and adjectives: Lasix, renal. Only a word's first sense counts."""
+        words: dict[str, list[str]] = {}
         first_senses: dict[str, list[str]] = defaultdict(list)
-        pertains_to = []
-        spellings = {}
+        pertaining = []
         for record in records:
             if isinstance(record, Concept):
-                names = [record.name, *(n for n, rank in record.synonyms if rank == Rank.SYNONYM)]
-                spellings = {name_key(name): name for name in names}
+                others = [name for name, rank in record.synonyms if rank == Rank.SYNONYM]
+                words[record.id] = [record.name, *others]
                 record = AltId(record.id, record.id)
             if isinstance(record, AltId) and record.id.endswith((".n.01", ".a.01")):
-                first_senses[record.concept].append(spellings[name_key(record.id[:-5])])
+                key = name_key(record.id[:-5])
+                first_senses[record.concept] += [
+                    w for w in words[record.concept] if name_key(w) == key
+                ]
             elif isinstance(record, Edge) and record.relation == "pertains_to":
-                pertains_to.append(record)
+                pertaining.append(record)
         anchors = {}
         for synset, names in first_senses.items():
             owners = {self._owner.get(name_key(name), "") for name in names if len(name) > 3} - {""}
-            if ".n." in synset and len(owners) == 1 and self._is_clinical(mesh_id := owners.pop()):
-                anchors[synset] = mesh_id
-                self.offer(mesh_id, names)
-        for edge in pertains_to:
-            self.offer(anchors.get(edge.parent), first_senses.get(edge.child, ()))
+            if (
+                ".n." in synset
+                and len(owners) == 1
+                and self._lies_in(id_ := owners.pop(), _CLINICAL)
+            ):
+                anchors[synset] = id_
+                self.offer(id_, names)
+        for edge in pertaining:
+            if edge.parent in anchors:
+                self.offer(anchors[edge.parent], first_senses.get(edge.child, ()))
 
-    def _is_clinical(self, mesh_id: str) -> bool:
+    def _lies_in(self, mesh_id: str, branches: tuple[str, ...]) -> bool:
         record = self._records[mesh_id]
         headings = [self._records[id_] for id_ in record.mapped_to if id_ in self._records]
-        numbers = [number for r in (record, *headings) for number in r.tree_numbers]
-        return any(number.startswith(_CLINICAL_BRANCHES) for number in numbers)
+        return any(n.startswith(branches) for r in (record, *headings) for n in r.tree_numbers)
 
 
-def _references(entry: Mapping[str, Any], *namespaces: str) -> list[str]:
+def _names(entry: Entry) -> list[str]:
+    is_live = entry.get("name") and not entry["name"].startswith("obsolete")
+    return [entry["name"], *entry.get("synonyms", ())] if is_live else []
+
+
+def _references(entry: Entry, *namespaces: str) -> list[str]:
     return [x["id"] for x in entry.get("xrefs", ()) if x["namespace"].upper() in namespaces]

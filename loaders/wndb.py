@@ -115,7 +115,9 @@ def _irregular_forms(
     tags = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
     for lemma, letter in lemmas:
         if lemma.isalpha():
-            found = {form for tag in getAllInflections(lemma, tags[letter]).values() for form in tag}
+            found = {
+                form for tag in getAllInflections(lemma, tags[letter]).values() for form in tag
+            }
             regular = {lemma + ending for ending in ("", "s", "ed", "ing")}
             forms[lemma, letter] = sorted(found - regular)
     return forms
@@ -143,7 +145,9 @@ def _records(
             for form in irregular.get((word.lower(), letter), ())
         ]
         part = PARTS_OF_SPEECH[letter]
-        yield Concept(id_, synonyms[0][0], synonyms[1:], [part], (), part if letter in "nv" else None)
+        yield Concept(
+            id_, synonyms[0][0], synonyms[1:], [part], (), part if letter in "nv" else None
+        )
         yield AltId(offset, id_)
         yield from (AltId(sense_id(word, offset), id_) for word in words[1:])
         if is_satellite:

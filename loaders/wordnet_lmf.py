@@ -14,7 +14,9 @@ _OTHER_RELATIONS = ("antonym", "similar", "holo_part")
 
 
 def is_lmf(file: File) -> bool:
-    return xml_records.looks_like_xml(file) and b"LexicalResource" in file.head().replace(b"\0", b"")
+    return xml_records.looks_like_xml(file) and b"LexicalResource" in file.head().replace(
+        b"\0", b""
+    )
 
 
 def read(file: File) -> Iterator[Record]:
@@ -26,7 +28,9 @@ def read(file: File) -> Iterator[Record]:
                 lexicons.append(dict(element.attrib))
             elif element.tag == "LexicalEntry":
                 forms = [(e.attrib["writtenForm"], Rank.SYNONYM) for e in element.iterfind("Lemma")]
-                forms += [(e.attrib["writtenForm"], Rank.INFLECTION) for e in element.iterfind("Form")]
+                forms += [
+                    (e.attrib["writtenForm"], Rank.INFLECTION) for e in element.iterfind("Form")
+                ]
                 for sense in element.iterfind("Sense"):
                     names[sense.attrib["synset"]] += forms
             else:

@@ -37,7 +37,10 @@ class Route(NamedTuple):
 class Measure:
     """One measure over one taxonomy. With `scaled`, scores lie in [0, 1]."""
 
-    def __init__(self, name: str, taxonomy: Taxonomy, ic: np.ndarray, scaled: bool) -> None:
+    def __init__(
+        self, name: str, taxonomy: Taxonomy, ic: np.ndarray, scaled: bool, floor: float = 0
+    ) -> None:
+        """Scores up to `floor` may come out lower than they are, which saves work."""
         check_measure(name)
         kind, weight, ceiling = _KINDS[name], ic, np.ones(taxonomy.size)
         if name in ("rada", "lch"):
@@ -55,10 +58,12 @@ class Measure:
             if name == "jcn":  # the linear form of Seco et al. (2004)
                 kind, ceiling = kernels.JCN_LINEAR, 2 * ceiling
         self._taxonomy = taxonomy
-        self._formula = kernels.Formula(
-            kind, taxonomy.ancestors, taxonomy.distances, weight, ceiling
-        )
-        self._steps_per_node = max(len(taxonomy.distances) / taxonomy.size, 8)
+        ancestors, distances = taxonomy.ancestors, taxonomy.distances
+        if name == "path" and floor > 0:
+            near = distances <= min(1 / floor - 1, distances.max())
+            ancestors, distances = ancestors.where(near), distances[near]
+        self._formula = kernels.Formula(kind, ancestors, distances, weight, ceiling)
+        self._steps_per_node = max(len(distances) / taxonomy.size, 8)
 
     def pairs(self, a: Ragged, b: Ragged) -> np.ndarray:
         steps = (2 * len(a.values) + len(b.values)) * self._steps_per_node

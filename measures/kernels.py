@@ -79,7 +79,13 @@ def _best(formula: Formula, sets: Ragged, row: int, marks: np.ndarray) -> float:
 
 
 def pairs(
-    start: int, stop: int, formula: Formula, a: Ragged, b: Ragged, marks: np.ndarray, out: np.ndarray
+    start: int,
+    stop: int,
+    formula: Formula,
+    a: Ragged,
+    b: Ragged,
+    marks: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     for row in range(start, stop):
         _mark(formula, a, row, marks)

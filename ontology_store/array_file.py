@@ -69,7 +69,7 @@ class Strings(Sequence[str]):
     """Strings that stay in a mapped file until one is asked for."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self._offsets = arrays[f"{name}.offsets"]
+        self._offsets = arrays[f"{name}.offsets"].data
         self._text = arrays[f"{name}.text"].data
 
     @staticmethod

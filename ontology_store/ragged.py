@@ -31,7 +31,9 @@ class Ragged(NamedTuple):
     @classmethod
     def from_lists(cls, lists: Sequence[Sequence[int]]) -> "Ragged":
         lengths = np.fromiter(map(len, lists), np.int64, len(lists))
-        return cls.from_lengths(lengths, np.fromiter(chain.from_iterable(lists), np.uint32))
+        return cls.from_lengths(
+            lengths, np.fromiter(chain.from_iterable(lists), np.uint32, lengths.sum())
+        )
 
     @classmethod
     def from_pairs(cls, rows: np.ndarray, values: np.ndarray, size: int) -> "Ragged":

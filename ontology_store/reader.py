@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,6 +58,7 @@ class Database:
             raise StoreError(f"Cannot open {path}: {error}. Check its permissions.") from error
         if self.query("PRAGMA application_id")[0][0] != APPLICATION_ID:
             raise foreign
+        self.query("PRAGMA cache_size = -32000")
         self.version = self.query("PRAGMA user_version")[0][0]
         if self.version > FORMAT_VERSION:
             raise StoreError(
@@ -106,6 +107,7 @@ class StoredOntology:
     edge_count: int
     depth: int
     fingerprint: str
+    _ic: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
@@ -119,7 +121,9 @@ class StoredOntology:
     def ic(self, name: str) -> np.ndarray:
         if name not in self.ic_names:
             raise unknown_choice(f"information content in {self.name}:", name, self.ic_names)
-        return self._arrays("name = ?", IC_PREFIX + name)[IC_PREFIX + name]
+        if name not in self._ic:
+            self._ic[name] = self._arrays("name = ?", IC_PREFIX + name)[IC_PREFIX + name]
+        return self._ic[name]
 
     @cached_property
     def concept_numbers(self) -> dict[str, int]:
@@ -150,7 +154,10 @@ class StoredOntology:
         """The concepts that have these ids, as their own or as alternatives."""
         wanted = list(ids)
         found: dict[str, list[int]] = {}
-        for source in ("id, number FROM concept INDEXED BY concept_by_id", "id, concept FROM alt_id"):
+        for source in (
+            "id, number FROM concept INDEXED BY concept_by_id",
+            "id, concept FROM alt_id",
+        ):
             for id_, number in self._among(source, "id", wanted):
                 found.setdefault(id_, []).append(number)
         return found
@@ -160,6 +167,14 @@ class StoredOntology:
         source = "key, concept, text, rank FROM name INDEXED BY name_by_key"
         for key, *row in self._among(source, "key", keys):
             found.setdefault(key, []).append(NameRow(*row))
+        return found
+
+    def concepts_named(self, keys: Iterable[str]) -> dict[str, list[int]]:
+        """As `find_names`, but from the index alone, and in its order, which is far quicker."""
+        found: dict[str, list[int]] = {}
+        source = "key, concept FROM name INDEXED BY name_by_key"
+        for key, concept in self._among(source, "key", sorted(keys)):
+            found.setdefault(key, []).append(concept)
         return found
 
     def names_of(self, concept: int) -> list[NameRow]:

@@ -14,7 +14,8 @@ class Rank(IntEnum):
     BORROWED = 2  # from a cross-reference
     ALIAS = 3  # an unofficial or former symbol, or a related term
     BORROWED_ALIAS = 4
-    INFLECTION = 5  # an irregular form, such as "mice"
+    NARROWER = 5  # names something that the ontology lacks, of which this is the nearest concept
+    INFLECTION = 6  # an irregular form, such as "mice"
 
 
 class Concept(NamedTuple):

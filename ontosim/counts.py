@@ -91,12 +91,19 @@ def _within_limit(texts: Iterable[str]) -> Iterator[str]:
         yield text
 
 
-def _from_counts(store: Store, ontology: str, counts: "dict[str, float] | Counter[str]") -> np.ndarray:
+def _from_counts(
+    store: Store, ontology: str, counts: "dict[str, float] | Counter[str]"
+) -> np.ndarray:
     resolved = store[ontology].resolve(counts, allow_unknown=True)
     if not resolved.known.any():
         raise InputError(f"Nothing that was counted is in {ontology}. Check the file and --in.")
     if unknown := [term for term, known in zip(counts, resolved.known, strict=True) if not known]:
-        log.warning("Terms not in %s, and so not counted: %d, such as %r.", ontology, len(unknown), unknown[0])
+        log.warning(
+            "Terms not in %s, and so not counted: %d, such as %r.",
+            ontology,
+            len(unknown),
+            unknown[0],
+        )
     taxonomy = store[ontology]._stored.taxonomy
     return information.from_counts(taxonomy, resolved._nodes, np.array([*counts.values()], float))
 
@@ -112,5 +119,7 @@ def _from_totals(store: Store, ontology: str, file: File) -> np.ndarray:
             "another WordNet: these files fit Princeton's 3.0."
         )
     by_node = np.zeros(taxonomy.size)
-    by_node[taxonomy.concept_nodes.values[[found[offset][0] for offset in totals]]] = [*totals.values()]
+    by_node[taxonomy.concept_nodes.values[[found[offset][0] for offset in totals]]] = [
+        *totals.values()
+    ]
     return information.from_totals(taxonomy, by_node)

@@ -44,12 +44,20 @@ def agreement(scores: np.ndarray, gold: np.ndarray, on_gold_scale: bool = False)
         return [pearson(a, b), spearman(a, b), float(errors[rows].mean())]
 
     chance = np.random.default_rng(0)
-    samples = np.array([figures(chance.integers(len(gold), size=len(gold))) for _ in range(RESAMPLES)])
-    result: dict[str, Any] = {"pairs": len(scored), "scored": len(gold), "coverage": float(scored.mean())}
+    samples = np.array(
+        [figures(chance.integers(len(gold), size=len(gold))) for _ in range(RESAMPLES)]
+    )
+    result: dict[str, Any] = {
+        "pairs": len(scored),
+        "scored": len(gold),
+        "coverage": float(scored.mean()),
+    }
     for name, value, sample in zip(
         ("pearson", "spearman", "mse"), figures(np.arange(len(gold))), samples.T, strict=True
     ):
         defined = not np.isnan(value)
         result[name] = value if defined else None
-        result[f"{name}_interval"] = np.nanpercentile(sample, [2.5, 97.5]).tolist() if defined else None
+        result[f"{name}_interval"] = (
+            np.nanpercentile(sample, [2.5, 97.5]).tolist() if defined else None
+        )
     return result | {"mse_rescaled": not on_gold_scale}

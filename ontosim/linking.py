@@ -21,7 +21,7 @@ log = logging.getLogger("ontosim")
 
 MAPPERS = ("scispacy", "dictionary")
 # Past this many remembered tokens and mentions all is forgotten, so memory stays flat.
-MAX_REMEMBERED = 400_000
+MAX_REMEMBERED = 1_200_000
 T = TypeVar("T")
 
 
@@ -33,7 +33,7 @@ class Mention:
     ids: list[str]  # best first
     names: list[str]
     ontologies: list[str]
-    match: str  # exact, normalised, abbreviation or approximate
+    match: str  # exact, normalised, broader, abbreviation or approximate
     score: float
 
 
@@ -61,7 +61,7 @@ class Memory:
 
     @property
     def size(self) -> int:
-        return len(self.vocabulary.tokens) + sum(m.remembered for m in self.mappers.values())
+        return self.vocabulary.size + sum(m.remembered for m in self.mappers.values())
 
 
 def has_scispacy() -> bool:
@@ -97,6 +97,9 @@ class Linking:
     def named_or_of_format(self, format: str) -> list[str]:
         names = [name for name, ontology in self._ontologies.items() if ontology.format == format]
         return sorted(names, key=lambda name: name != format)
+
+    def wordnet(self) -> StoredOntology | None:
+        return next(map(self._ontologies.__getitem__, self.named_or_of_format("wordnet")), None)
 
     def setup(
         self,
@@ -151,7 +154,7 @@ class Linking:
     def prepare(self) -> None:
         """Build the default mapper's indexes now, so that no query waits for them."""
         with self.memory() as memory:
-            self.mapper(memory, self.setup()).approximate_term("ontology")
+            self.mapper(memory, self.setup()).approximate_term("ontology", whole=True)
 
     def link(self, texts: Sequence[str], setup: Setup) -> list[list[Mention]]:
         from concept_mapper.vocabulary import token_spans
@@ -178,7 +181,9 @@ class Linking:
                 rows = [concepts[entry.ontology][entry.concept] for entry in entries]
                 ids, names = [row.id for row in rows], [row.name for row in rows]
                 homes = [ontologies[entry.ontology].name for entry in entries]
-                linked[row].append(Mention(start, end, text[start:end], ids, names, homes, how, score))
+                linked[row].append(
+                    Mention(start, end, text[start:end], ids, names, homes, how, score)
+                )
         return linked
 
     def _index(self, names: tuple[str, ...]) -> "NameIndex":

@@ -38,7 +38,9 @@ class Resolved:
         if isinstance(index, slice):
             index = range(len(self))[index]
         rows = np.atleast_1d(index) if np.size(index) else np.empty(0, int)
-        return Resolved(self._stored, self._concepts.take(rows), self._nodes.take(rows), self.approximate)
+        return Resolved(
+            self._stored, self._concepts.take(rows), self._nodes.take(rows), self.approximate
+        )
 
     @cached_property
     def known(self) -> np.ndarray:
@@ -62,7 +64,7 @@ class Ontology:
         self.version, self.licence = stored.version, stored.licence
         self._stored = stored
         self._resolver = TermResolver(stored, linking)
-        self._measures: dict[tuple[str, str, bool], Measure] = {}
+        self._measures: dict[tuple[str, str, bool, float], Measure] = {}
 
     def __repr__(self) -> str:
         return f"<Ontology {self.name} {self.version}>"
@@ -80,7 +82,9 @@ class Ontology:
         """
         if isinstance(terms, Resolved):
             if terms._stored.fingerprint != self._stored.fingerprint:
-                raise InputError(f"These terms were not resolved in {self.name}. Resolve them here.")
+                raise InputError(
+                    f"These terms were not resolved in {self.name}. Resolve them here."
+                )
             return terms
         terms = [terms] if isinstance(terms, str) else list(terms)
         concepts, guessed = self._resolver.match(terms, approximate)
@@ -131,7 +135,9 @@ class Ontology:
         left, right = self._one(a), self._one(b)
         kernel = self._measure(measure, ic, scaled)
         score = float(kernel.pairs(left._nodes, right._nodes)[0])
-        return ConceptExplanation(score, *self._route(kernel, left._nodes.values, right._nodes.values))
+        return ConceptExplanation(
+            score, *self._route(kernel, left._nodes.values, right._nodes.values)
+        )
 
     def nearest(
         self,
@@ -178,7 +184,7 @@ class Ontology:
                 ConceptDetails(
                     row.id,
                     row.name,
-                    [name.text for name in names if Rank.LABEL < name.rank < Rank.INFLECTION],
+                    [name.text for name in names if Rank.LABEL < name.rank < Rank.NARROWER],
                     [id_ for id_ in self._stored.alt_ids_of(number) if id_ not in keys],
                     row.types,
                     [key for key in keys if key != row.id],
@@ -193,6 +199,7 @@ class Ontology:
     def complete(self, prefix: str, limit: int = 10) -> list[Concept]:
         """Names that start with `prefix`, the shortest first, each with its concept's id."""
         rows = self._stored.names_starting(name_key(prefix), 2_000)
+        rows = [row for row in rows if row.rank < Rank.NARROWER]
         rows.sort(key=lambda row: (row.rank >= Rank.ALIAS, len(row.text), row.rank))
         names = {row.concept: row.text for row in reversed(rows)}
         chosen = list(dict.fromkeys(row.concept for row in rows))[:limit]
@@ -262,12 +269,14 @@ class Ontology:
         graph.add_edges_from((nodes[child].key, nodes[parent].key) for child, parent in edges)
         return graph
 
-    def _measure(self, name: str, ic: str, scaled: bool) -> Measure:
-        if (name, ic, scaled) not in self._measures:
+    def _measure(self, name: str, ic: str, scaled: bool, floor: float = 0) -> Measure:
+        if (name, ic, scaled, floor) not in self._measures:
             check_measure(name)
             values = self._stored.ic(ic)
-            self._measures[name, ic, scaled] = Measure(name, self._stored.taxonomy, values, scaled)
-        return self._measures[name, ic, scaled]
+            self._measures[name, ic, scaled, floor] = Measure(
+                name, self._stored.taxonomy, values, scaled, floor
+            )
+        return self._measures[name, ic, scaled, floor]
 
     def _one(self, term: str | Resolved) -> Resolved:
         resolved = self.resolve(term)

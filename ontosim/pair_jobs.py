@@ -69,18 +69,24 @@ class ConceptJob:
             ontology._measure(measure, self.ic, False)
 
         def resolve(terms: Iterable[str]) -> Resolved:
-            return ontology.resolve(terms, approximate=self.approximate, allow_unknown=self.allow_unknown)
+            return ontology.resolve(
+                terms, approximate=self.approximate, allow_unknown=self.allow_unknown
+            )
 
         def explain(a: Resolved, b: Resolved) -> dict[str, Any]:
             known = a.known[0] and b.known[0]
-            reasons = {m: asdict(ontology.explain(a, b, m, ic=self.ic)) for m in self.measures if known}
+            reasons = {
+                m: asdict(ontology.explain(a, b, m, ic=self.ic)) for m in self.measures if known
+            }
             senses = [[asdict(concept) for concept in side.concepts(0)] for side in (a, b)]
             return {"concepts": senses, "explanations": reasons}
 
         def run(pairs: Pairs) -> Scored:
             a, b = resolve(x for x, _ in pairs), resolve(y for _, y in pairs)
             scores = np.column_stack([ontology.pairs(a, b, m, ic=self.ic) for m in self.measures])
-            unknown = [pairs[i][side] for side, r in enumerate((a, b)) for i in np.flatnonzero(~r.known)]
+            unknown = [
+                pairs[i][side] for side, r in enumerate((a, b)) for i in np.flatnonzero(~r.known)
+            ]
             details = [explain(a[i], b[i]) for i in range(len(pairs))] if self.explain else []
             return Scored(scores, details, taken_concepts(a, b), list(dict.fromkeys(unknown)))
 
@@ -93,7 +99,7 @@ class SentenceJob:
     options: "Options"
     conflicts: bool = False
     explain: bool = False
-    text_limit = MAX_TEXT_CHARACTERS
+    text_limit: int = MAX_TEXT_CHARACTERS
 
     def start(self, store: Callable[[], Store]) -> Run:
         from ontosim.sentences.registry import Registry, column_name
@@ -102,9 +108,13 @@ class SentenceJob:
         scorers = {column_name(method): registry.scorer(method) for method in self.methods}
         return lambda pairs: self.run(pairs, scorers, registry.shared.store_if_used())
 
-    def run(self, pairs: Pairs, scorers: "dict[str, SentenceScorer]", store: Store | None) -> Scored:
+    def run(
+        self, pairs: Pairs, scorers: "dict[str, SentenceScorer]", store: Store | None
+    ) -> Scored:
         scores = np.column_stack([scorer.score(pairs) for scorer in scorers.values()])
-        details: list[dict[str, Any]] = [{} for _ in pairs] if self.conflicts or self.explain else []
+        details: list[dict[str, Any]] = (
+            [{} for _ in pairs] if self.conflicts or self.explain else []
+        )
         if self.conflicts:
             from ontosim.conflicts.finder import find_conflicts
 
@@ -165,7 +175,9 @@ class TableScoring:
     def notes(self) -> list[str]:
         notes = [taken_note(term, concept) for term, concept in self.taken.items()]
         if len(self.taken) >= MOST_NOTES:
-            notes.append("More terms were taken for near names. --explain shows every row's concepts.")
+            notes.append(
+                "More terms were taken for near names. --explain shows every row's concepts."
+            )
         if self.unscored:
             names = [term for term in self.unknown if term.strip()]
             cause = f" Unknown terms include {', '.join(map(repr, names[:5]))}." if names else ""

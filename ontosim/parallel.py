@@ -56,7 +56,9 @@ def _score(pickled_task: bytes, pairs: Pairs) -> Scored:
     return run(pairs)
 
 
-def _in_order(submit: Callable[[Pairs], Any], chunks: Iterable[Pairs], ahead: int) -> Iterator[Scored]:
+def _in_order(
+    submit: Callable[[Pairs], Any], chunks: Iterable[Pairs], ahead: int
+) -> Iterator[Scored]:
     futures: deque[Any] = deque()
     for chunk in chunks:
         futures.append(submit(chunk))
@@ -83,7 +85,9 @@ def on_processes(task: Task, jobs: int, chunks: Iterable[Pairs]) -> Iterator[Sco
     try:
         yield from _in_order(partial(pool.submit, _score, pickle.dumps(task)), chunks, 2 * jobs)
     except BrokenExecutor as error:
-        raise OntosimError("A worker died, perhaps for lack of memory. Use fewer --jobs.") from error
+        raise OntosimError(
+            "A worker died, perhaps for lack of memory. Use fewer --jobs."
+        ) from error
     except BaseException:
         for worker in multiprocessing.active_children():
             worker.terminate()
@@ -112,4 +116,6 @@ def on_dask(task: Task, address: str, chunks: Iterable[Pairs]) -> Iterator[Score
         try:
             yield from _in_order(submit, chunks, 2 * max(threads, 2))
         except (distributed.KilledWorker, distributed.CancelledError) as error:
-            raise OntosimError(f"The Dask cluster gave up ({error!r:.150}). See its logs.") from error
+            raise OntosimError(
+                f"The Dask cluster gave up ({error!r:.150}). See its logs."
+            ) from error

@@ -63,7 +63,9 @@ class Store(Mapping[str, Ontology]):
 
         `ontologies` are those that UBSM links to. `weights` gives each ontology's share of COM.
         """
-        return self._registry(mapper, ontologies, weights, threshold, ic, spacy_model).scorer(method)
+        return self._registry(mapper, ontologies, weights, threshold, ic, spacy_model).scorer(
+            method
+        )
 
     def conflicts(self, a: str, b: str) -> "list[Conflict]":
         """Where two sentences disagree in negation, in quantity or by opposites."""

@@ -25,7 +25,7 @@ _MANY_TERMS = 2_000
 
 class Matches(NamedTuple):
     concepts: Ragged  # a row for each term, empty where it is unknown
-    approximate: dict[str, float]  # the linker's similarity, for the terms that it guessed
+    guessed: set[str]  # the terms that were taken for a near or broader name
 
 
 class TermResolver:
@@ -39,7 +39,7 @@ class TermResolver:
         if len(terms) >= _MANY_TERMS:
             numbers = np.fromiter(map(self._stored.concept_numbers.get, terms, repeat(-1)), int)
             if numbers.min() >= 0:
-                return Matches(Ragged.singletons(numbers), {})
+                return Matches(Ragged.singletons(numbers), set())
         others = np.flatnonzero(numbers < 0).tolist()
         found = self.direct(list(dict.fromkeys(terms[i] for i in others)))
         guessed = self._match_loosely(found, approximate)
@@ -75,23 +75,45 @@ class TermResolver:
         best = process.extract(key, list(names), scorer=fuzz.ratio, limit=3, score_cutoff=65)
         return UnknownTermError(term, self._stored.name, [names[name] for name, _, _ in best])
 
-    def _match_loosely(self, found: dict[str, list[int]], approximate: bool) -> dict[str, float]:
-        guessed: dict[str, float] = {}
-        if self._stored.format == "wordnet":
-            return guessed
-        for term, concepts in found.items():
+    def _match_loosely(self, found: dict[str, list[int]], approximate: bool) -> set[str]:
+        guessed = set()
+        for term, concepts in found.items() if self._stored.format != "wordnet" else ():
             if concepts or not term.strip() or _ID_SHAPED.fullmatch(term.strip()):
                 continue
-            with self._linking.memory() as memory:
-                setup = self._linking.setup([self._stored.name], "dictionary")
-                reading = self._linking.mapper(memory, setup).read_term(term)
-                if reading is None and approximate:
-                    setup = self._linking.setup([self._stored.name])
-                    if reading := self._linking.mapper(memory, setup).approximate_term(term):
-                        guessed[term] = reading.score
-            if reading:
-                concepts.append(reading.entries[0].concept)
+            concept, is_guess = self._read(term, approximate)
+            if concept is not None and (approximate or not is_guess):
+                concepts.append(concept)
+                guessed.update([term] if is_guess else [])
         return guessed
+
+    def _read(self, term: str, approximate: bool) -> tuple[int | None, bool]:
+        with self._linking.memory() as memory:
+            setup = self._linking.setup([self._stored.name], "dictionary")
+            if reading := self._linking.mapper(memory, setup).read_term(term):
+                return reading.entries[0].concept, reading.how == "broader"
+            # In text, a common word is not read as a narrower name. As a term, it is meant as one.
+            for row in self._stored.find_names([name_key(term)]).get(name_key(term), ()):
+                if row.rank == Rank.NARROWER or (term.isupper() and row.rank <= Rank.BORROWED):
+                    return row.concept, True
+            if not approximate:
+                return None, True
+            mapper = self._linking.mapper(memory, self._linking.setup([self._stored.name]))
+            # From the surest guess to the loosest.
+            if reading := mapper.approximate_term(term, whole=True):
+                return reading.entries[0].concept, True
+            if (concept := self._by_way_of_wordnet(term)) is not None:
+                return concept, True
+            reading = mapper.approximate_term(term, whole=False)
+        return reading.entries[0].concept if reading else None, True
+
+    def _by_way_of_wordnet(self, term: str) -> int | None:
+        wordnet = self._linking.wordnet()
+        for names in lemmas.names_upwards(wordnet, name_key(term)) if wordnet else ():
+            if found := [concepts[0] for concepts in self.direct(names).values() if concepts]:
+                # Of several senses, a disease is the likeliest in a medical term.
+                types = self._stored.types(found)
+                return min(found, key=lambda concept: "Disease" not in types[concept])
+        return None
 
 
 def _id_spellings(term: str) -> Iterator[str]:
@@ -111,6 +133,6 @@ def _best_named(term: str, rows: list[NameRow]) -> list[int]:
     def is_acronym(text: str) -> bool:
         return len(text) <= 5 and text.isalpha() and text.isupper()
 
-    rows = [row for row in rows if is_acronym(row.text) == is_acronym(term)]
+    rows = [r for r in rows if is_acronym(r.text) == is_acronym(term) and r.rank != Rank.NARROWER]
     trusted = max(min((row.rank for row in rows), default=0), Rank.SYNONYM)
     return sorted({row.concept for row in rows if row.rank <= trusted})

@@ -67,7 +67,9 @@ def build(
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True, type=options.FILE)
 @click.option("--in", "ontology", metavar="NAME", required=True, help="The ontology.")
-@click.option("--text", "from_text", is_flag=True, help="The files are a corpus: count its concepts.")
+@click.option(
+    "--text", "from_text", is_flag=True, help="The files are a corpus: count its concepts."
+)
 @options.mapper
 @options.layout
 @options.store
@@ -85,5 +87,14 @@ def ic(
 
     opened = store()
     with console.progress() as progress:
-        add_ic(opened, ontology, name, files, from_text=from_text, mapper=mapper, layout=layout, progress=progress)
+        add_ic(
+            opened,
+            ontology,
+            name,
+            files,
+            from_text=from_text,
+            mapper=mapper,
+            layout=layout,
+            progress=progress,
+        )
     log.info("Stored. Use it with --in %s --ic %s", ontology, name)

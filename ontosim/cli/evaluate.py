@@ -27,7 +27,9 @@ log = logging.getLogger("ontosim")
 @options.measures
 @options.rating
 @options.exact
-@click.option("--plot", type=options.FILE, help="Draw scores against ratings in a .png, .svg or .pdf file.")
+@click.option(
+    "--plot", type=options.FILE, help="Draw scores against ratings in a .png, .svg or .pdf file."
+)
 @options.as_json
 @options.scoring
 @options.layout
@@ -64,7 +66,9 @@ def evaluate(
             ends = (rated.ratings.min(), rated.ratings.max())
             if isinstance(scorer, Regression) and np.allclose(ends, scorer.range, atol=0.5):
                 on_gold_scale.add(name)
-    results = {name: agreement(s, rated.ratings, name in on_gold_scale) for name, s in scores.items()}
+    results = {
+        name: agreement(s, rated.ratings, name in on_gold_scale) for name, s in scores.items()
+    }
     if plot:
         plots.predicted_against_gold(plot, scores, rated.ratings)
     if as_json:

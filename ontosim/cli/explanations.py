@@ -21,7 +21,9 @@ def _path_text(reasons: Json) -> str:
     path = reasons["path"]
     top = path.index(reasons["ancestor"])
     names = [step["name"] for step in path]
-    return " -> ".join([*names[:top], f"[{names[top]}]"]) + "".join(f" <- {n}" for n in names[top + 1 :])
+    return " -> ".join([*names[:top], f"[{names[top]}]"]) + "".join(
+        f" <- {n}" for n in names[top + 1 :]
+    )
 
 
 def show_concepts(terms: Sequence[str], details: Json, measure: str) -> None:
@@ -29,7 +31,10 @@ def show_concepts(terms: Sequence[str], details: Json, measure: str) -> None:
     for side, term in enumerate(terms):
         senses = details["concepts"][side]
         chosen = reasons["path"][-side] if reasons["path"] else senses[0]
-        say(f"  {term}: {labelled(chosen)}" + (f", of {len(senses)} senses" if len(senses) > 1 else ""))
+        say(
+            f"  {term}: {labelled(chosen)}"
+            + (f", of {len(senses)} senses" if len(senses) > 1 else "")
+        )
     if reasons["ancestor"] is None:
         say("  They have no common ancestor.")
         return
@@ -61,9 +66,13 @@ def _show_units(reasons: Json, indent: str) -> None:
             found = "; ".join(f"{u['text']} = {labelled(u['concepts'][0])}" for u in linked)
             say(f"{indent}concepts in {letter}: {found}")
     for match in reasons["matches"]:
-        a, b = (units[match[side]]["text"] for units, side in zip(reasons["units"], "ab", strict=True))
+        a, b = (
+            units[match[side]]["text"] for units, side in zip(reasons["units"], "ab", strict=True)
+        )
         why = f"{match['by']}: {_path_text(match)}" if match.get("path") else match["by"]
         say(f"{indent}{match['similarity']:.2f}  {a} ~ {b}  ({why})")
     for letter, units, places in zip("AB", reasons["units"], reasons["unmatched"], strict=True):
         if places:
-            say(f"{indent}unmatched in {letter}: {', '.join(units[place]['text'] for place in places)}")
+            say(
+                f"{indent}unmatched in {letter}: {', '.join(units[place]['text'] for place in places)}"
+            )

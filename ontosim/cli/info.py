@@ -15,11 +15,19 @@ def info(as_json: bool, store: options.StoreAccess) -> None:
     opened = Store(store.path)
     described = {name: ontology._stored.describe() for name, ontology in opened.items()}
     if as_json:
-        say_json({"store": str(opened.path), "format_version": opened._database.version, "ontologies": described})
+        say_json(
+            {
+                "store": str(opened.path),
+                "format_version": opened._database.version,
+                "ontologies": described,
+            }
+        )
         return
     say(f"{opened.path} (format version {opened._database.version})")
     for name, facts in described.items():
-        say(f"\n{name}: {facts['concepts']:,} concepts, {facts['edges']:,} edges, depth {facts['depth']}")
+        say(
+            f"\n{name}: {facts['concepts']:,} concepts, {facts['edges']:,} edges, depth {facts['depth']}"
+        )
         for key in ("source", "version", "licence"):
             say(f"  {key}: {facts[key]}")
         say(f"  information content: {', '.join(facts['ic'])}")

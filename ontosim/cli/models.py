@@ -33,7 +33,9 @@ _DESCRIPTIONS = {
     "wmd:E": "Word Mover's Distance; wmd-nostop:E drops stop words",
     "PATH": "A model saved by 'ontosim fit' or 'ontosim train'",
 }
-_model_output = click.option("--output", "-o", type=options.FILE, required=True, help="The model file to write.")
+_model_output = click.option(
+    "--output", "-o", type=options.FILE, required=True, help="The model file to write."
+)
 
 
 @click.command()
@@ -41,7 +43,9 @@ _model_output = click.option("--output", "-o", type=options.FILE, required=True,
 def methods(as_json: bool) -> None:
     """List the sentence methods, with those of installed plug-ins."""
     listed = {name: f"Plug-in: {point.value}" for name, point in plugins().items()}
-    listed = _DESCRIPTIONS | {name: text for name, text in listed.items() if name not in _DESCRIPTIONS}
+    listed = _DESCRIPTIONS | {
+        name: text for name, text in listed.items() if name not in _DESCRIPTIONS
+    }
     if as_json:
         console.say_json({"methods": listed})
     for name, description in () if as_json else listed.items():
@@ -50,12 +54,29 @@ def methods(as_json: bool) -> None:
 
 @click.command()
 @click.argument("rated_pairs", type=options.FILE)
-@click.option("--method", "methods", metavar="M", multiple=True, required=True, help="A feature; repeat for more.")
+@click.option(
+    "--method",
+    "methods",
+    metavar="M",
+    multiple=True,
+    required=True,
+    help="A feature; repeat for more.",
+)
 @_model_output
 @options.rating
-@click.option("--folds", type=click.IntRange(2), default=10, show_default=True, help="Folds of cross-validation.")
-@click.option("--repeats", type=click.IntRange(1), default=10, show_default=True, help="Its repeats.")
-@click.option("--bounded", is_flag=True, help="Keep scores within the ratings' range, as best does.")
+@click.option(
+    "--folds",
+    type=click.IntRange(2),
+    default=10,
+    show_default=True,
+    help="Folds of cross-validation.",
+)
+@click.option(
+    "--repeats", type=click.IntRange(1), default=10, show_default=True, help="Its repeats."
+)
+@click.option(
+    "--bounded", is_flag=True, help="Keep scores within the ratings' range, as best does."
+)
 @click.option("--drop-citations", is_flag=True, help="Remove citation markers before scoring.")
 @options.as_json
 @options.scoring
@@ -108,11 +129,29 @@ def fit(
 @click.argument("corpus", nargs=-1, required=True, type=options.FILE)
 @_model_output
 @click.option("--embedding", metavar="E", help="For sif and tfidf: the word embedding.")
-@click.option("--language", default="en", show_default=True, help="For sif: the corpus's language code.")
-@click.option("--drop-stop-words", is_flag=True, help="For sif and tfidf: leave English stop words out.")
-@click.option("--dimensions", type=click.IntRange(1, 10_000), default=100, show_default=True, help="The vectors' size.")
-@click.option("--epochs", type=click.IntRange(1), default=8, show_default=True, help="Passes over the corpus.")
-@click.option("--min-count", type=click.IntRange(1), default=2, show_default=True, help="Rarer words are left out.")
+@click.option(
+    "--language", default="en", show_default=True, help="For sif: the corpus's language code."
+)
+@click.option(
+    "--drop-stop-words", is_flag=True, help="For sif and tfidf: leave English stop words out."
+)
+@click.option(
+    "--dimensions",
+    type=click.IntRange(1, 10_000),
+    default=100,
+    show_default=True,
+    help="The vectors' size.",
+)
+@click.option(
+    "--epochs", type=click.IntRange(1), default=8, show_default=True, help="Passes over the corpus."
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=2,
+    show_default=True,
+    help="Rarer words are left out.",
+)
 @options.store
 def train(
     kind: str,

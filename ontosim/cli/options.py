@@ -73,7 +73,9 @@ def split(values: Sequence[str]) -> list[str]:
     return [part.strip() for value in values for part in value.split(",") if part.strip()]
 
 
-def _layout(columns: str | None, header: bool | None, delimiter: str | None, sheet: str | None) -> Any:
+def _layout(
+    columns: str | None, header: bool | None, delimiter: str | None, sheet: str | None
+) -> Any:
     from ontosim.tables.reader import Layout
 
     return Layout(split([columns or ""]), header, "\t" if delimiter == "tab" else delimiter, sheet)
@@ -92,39 +94,66 @@ def _scoring(ontologies: Sequence[str], weights: Sequence[str], **others: Any) -
 store = bundle(
     "store",
     lambda store: StoreAccess(store or click.get_current_context().obj),
-    store=click.option("--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."),
+    store=click.option(
+        "--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."
+    ),
 )
 layout = bundle(
     "layout",
     _layout,
-    columns=click.option("--columns", metavar="A,B", help="The input's columns, by name or number."),
-    header=click.option("--header/--no-header", default=None, help="Whether the input has a header."),
+    columns=click.option(
+        "--columns", metavar="A,B", help="The input's columns, by name or number."
+    ),
+    header=click.option(
+        "--header/--no-header", default=None, help="Whether the input has a header."
+    ),
     delimiter=click.option(
-        "--delimiter", type=click.Choice(["tab", ",", ";", "|", "<>"]), help="The input's delimiter."
+        "--delimiter",
+        type=click.Choice(["tab", ",", ";", "|", "<>"]),
+        help="The input's delimiter.",
     ),
     sheet=click.option("--sheet", metavar="NAME", help="The sheet of an xlsx input."),
 )
-mapper = click.option("--mapper", type=click.Choice(MAPPERS), help="How text is linked to concepts.")
-spacy_model = click.option("--spacy-model", metavar="NAME", help="A spaCy model to find entities with.")
-ontologies = click.option("--in", "ontologies", metavar="NAME", multiple=True, help="An ontology to link to.")
+mapper = click.option(
+    "--mapper", type=click.Choice(MAPPERS), help="How text is linked to concepts."
+)
+spacy_model = click.option(
+    "--spacy-model", metavar="NAME", help="A spaCy model to find entities with."
+)
+ontologies = click.option(
+    "--in", "ontologies", metavar="NAME", multiple=True, help="An ontology to link to."
+)
 scoring = bundle(
     "scoring",
     _scoring,
     mapper=mapper,
     ontologies=ontologies,
     weights=click.option(
-        "--weight", "weights", metavar="NAME=W", multiple=True, help="COM's share for wbsm, ubsm or an ontology."
+        "--weight",
+        "weights",
+        metavar="NAME=W",
+        multiple=True,
+        help="COM's share for wbsm, ubsm or an ontology.",
     ),
     threshold=click.option(
-        "--unit-threshold", "threshold", type=float, help="In WBSM and UBSM, similarities up to this are 0."
+        "--unit-threshold",
+        "threshold",
+        type=float,
+        help="In WBSM and UBSM, similarities up to this are 0.",
     ),
     ic=click.option("--ic", metavar="NAME", help="The information content.  [default: seco]"),
     spacy_model=spacy_model,
 )
-ontology = click.option("--in", "ontology", metavar="NAME", help="The ontology; else one that knows the terms.")
-ic = click.option("--ic", default="seco", show_default=True, metavar="NAME", help="The information content.")
+ontology = click.option(
+    "--in", "ontology", metavar="NAME", help="The ontology; else one that knows the terms."
+)
+ic = click.option(
+    "--ic", default="seco", show_default=True, metavar="NAME", help="The information content."
+)
 exact = click.option("--exact", is_flag=True, help="Never take a term for a near name.")
-types = click.option("--type", "types", metavar="TYPE", multiple=True, help="Keep only this semantic type.")
+types = click.option(
+    "--type", "types", metavar="TYPE", multiple=True, help="Keep only this semantic type."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 explain = click.option("--explain", is_flag=True, help="Show why.")
 output = click.option("--output", "-o", type=FILE, help="Write a .tsv, .csv, .jsonl or .xlsx file.")
@@ -133,7 +162,9 @@ rating = click.option("--rating", metavar="COLUMN", help="The column of ratings.
 
 def measure(default: str) -> Decorator:
     choice = click.Choice(MEASURES, case_sensitive=False)
-    return click.option("--measure", type=choice, default=default, show_default=True, help="The concept measure.")
+    return click.option(
+        "--measure", type=choice, default=default, show_default=True, help="The concept measure."
+    )
 
 
 measures = click.option(
@@ -144,9 +175,22 @@ measures = click.option(
     help="A concept measure; repeat for more.  [default: path]",
 )
 methods = click.option(
-    "--method", "methods", metavar="M", multiple=True, help="A method or saved model; repeat for more."
+    "--method",
+    "methods",
+    metavar="M",
+    multiple=True,
+    help="A method or saved model; repeat for more.",
 )
-k = click.option("-k", "--k", "--top", "k", type=click.IntRange(1), default=10, show_default=True, help="How many to give.")
+k = click.option(
+    "-k",
+    "--k",
+    "--top",
+    "k",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    help="How many to give.",
+)
 
 
 def check_output(output: Path | None, as_json: bool) -> None:

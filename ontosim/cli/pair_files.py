@@ -32,7 +32,9 @@ file_options = options.bundle(
     file=click.option("--file", type=options.FILE, help="A table of pairs; - for standard input."),
     output=options.output,
     jobs=click.option("--jobs", type=click.IntRange(1), default=1, help="Processes for a file."),
-    scheduler=click.option("--scheduler", metavar="ADDRESS", help="Score a file on this Dask cluster."),
+    scheduler=click.option(
+        "--scheduler", metavar="ADDRESS", help="Score a file on this Dask cluster."
+    ),
 )
 
 
@@ -97,9 +99,14 @@ def _write(
     as_json: bool,
 ) -> None:
     if as_json:
-        unique = [n if n not in table.header[:i] else f"{n}_{i + 1}" for i, n in enumerate(table.header)]
+        unique = [
+            n if n not in table.header[:i] else f"{n}_{i + 1}" for i, n in enumerate(table.header)
+        ]
         for cells, scores, details in rows:
-            row, by_name = dict(zip(unique, cells, strict=True)), dict(zip(names, scores, strict=True))
+            row, by_name = (
+                dict(zip(unique, cells, strict=True)),
+                dict(zip(names, scores, strict=True)),
+            )
             console.say_json({"row": row, "scores": by_name, **details})
         return
     for name in set(names) & set(table.header):
@@ -108,4 +115,6 @@ def _write(
     def cells(row: ScoredRow) -> list[Cell]:
         return [*row.cells, *row.scores, *(make(row.details) for make in extra_columns.values())]
 
-    write_table(output, [*table.header, *names, *extra_columns], map(cells, rows), table.bare_quotes)
+    write_table(
+        output, [*table.header, *names, *extra_columns], map(cells, rows), table.bare_quotes
+    )

@@ -22,18 +22,26 @@ from ontosim.tables.writer import Cell, write_table
 log = logging.getLogger("ontosim")
 
 
-def _resolve(ontology: Ontology, terms: Sequence[str], exact: bool, from_file: bool = False) -> Resolved:
+def _resolve(
+    ontology: Ontology, terms: Sequence[str], exact: bool, from_file: bool = False
+) -> Resolved:
     """In a file, an unknown term is reported and the rest go on."""
     resolved = ontology.resolve(terms, approximate=not exact, allow_unknown=from_file)
     for term, concept in taken_concepts(resolved).items():
         log.warning("%s", taken_note(term, concept))
     if unknown := [term for term, known in zip(terms, resolved.known, strict=True) if not known]:
-        log.warning("Not in %s, so left out: %s.", ontology.name, ", ".join(map(repr, dict.fromkeys(unknown))))
+        log.warning(
+            "Not in %s, so left out: %s.",
+            ontology.name,
+            ", ".join(map(repr, dict.fromkeys(unknown))),
+        )
     return resolved
 
 
 def _square(corner: str, names: Sequence[str], scores: np.ndarray, output: Path | None) -> None:
-    rows: Iterator[list[Cell]] = ([name, *row.tolist()] for name, row in zip(names, scores, strict=True))
+    rows: Iterator[list[Cell]] = (
+        [name, *row.tolist()] for name, row in zip(names, scores, strict=True)
+    )
     write_table(output, [corner, *names], rows)
 
 
@@ -96,7 +104,9 @@ def nearest(
     found = chosen.nearest(resolved, k, measure, within=within, types=types, ic=ic)
     if as_json:
         neighbours = [asdict(neighbour) for neighbour in found]
-        say_json({"ontology": chosen.name, "taken": taken_concepts(resolved), "nearest": neighbours})
+        say_json(
+            {"ontology": chosen.name, "taken": taken_concepts(resolved), "nearest": neighbours}
+        )
     else:
         write_table(output, ["id", "name", measure], [[n.id, n.name, n.score] for n in found])
 
@@ -113,7 +123,12 @@ def nearest(
     show_default=True,
     help="Best-match average, the best match, or simGIC.",
 )
-@click.option("--ic", default="seco", show_default=True, help="The information content; 'cohort' counts these sets.")
+@click.option(
+    "--ic",
+    default="seco",
+    show_default=True,
+    help="The information content; 'cohort' counts these sets.",
+)
 @options.exact
 @options.as_json
 @options.output
@@ -145,7 +160,10 @@ def sets(
             raise click.UsageError("A set is empty. Give each at least one term.")
     terms = list(dict.fromkeys(term for members in named.values() for term in members))
     chosen = choose_ontology(store(), ontology, terms[:200])
-    resolved, place = _resolve(chosen, terms, exact, bool(path)), {t: i for i, t in enumerate(terms)}
+    resolved, place = (
+        _resolve(chosen, terms, exact, bool(path)),
+        {t: i for i, t in enumerate(terms)},
+    )
     groups = [resolved[[place[term] for term in members]] for members in named.values()]
     scores = chosen.sets(groups, None, measure, aggregate=aggregate, ic=ic)
     facts = {"ontology": chosen.name, "measure": measure, "taken": taken_concepts(resolved)}

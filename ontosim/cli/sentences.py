@@ -51,7 +51,9 @@ def sentences(
     job = SentenceJob([*by_name.values()], scoring, conflicts or as_json or not files.file, explain)
     if files.file:
         extra: dict[str, Any] = {"conflicts": _conflicts_cell} if conflicts else {}
-        pair_files.score_file(files, layout, store, "sentences", lambda _: job, [*by_name], extra, as_json)
+        pair_files.score_file(
+            files, layout, store, "sentences", lambda _: job, [*by_name], extra, as_json
+        )
         return
 
     result = job.start(store)([(pair[0], pair[1])])

@@ -1,6 +1,5 @@
 """ontosim serve"""
 
-import ipaddress
 import logging
 import socket
 from collections.abc import Sequence
@@ -16,43 +15,63 @@ log = logging.getLogger("ontosim")
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
-@click.option("--token", envvar="ONTOSIM_TOKEN", show_envvar=True, help="The bearer token that clients must send.")
-@click.option("--method", "methods", metavar="M", multiple=True, help="A method or model to offer; the first is the default.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token."
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--token",
+    envvar="ONTOSIM_TOKEN",
+    show_envvar=True,
+    help="The bearer token that clients must send.",
+)
+@click.option(
+    "--method",
+    "methods",
+    metavar="M",
+    multiple=True,
+    help="A method or model to offer; the first is the default.",
+)
 @options.scoring
 @options.store
 def serve(
-    host: str, port: int, token: str | None, methods: Sequence[str], scoring: Options, store: options.StoreAccess
+    host: str,
+    port: int,
+    token: str | None,
+    methods: Sequence[str],
+    scoring: Options,
+    store: options.StoreAccess,
 ) -> None:
     """Serve the HTTP API and the page."""
-    if not token and not _is_loopback(host):
+    require("fastapi", "serve")
+    uvicorn = require("uvicorn", "serve")
+    from ontosim.service.app import create_app
+    from ontosim.service.guard import is_loopback
+    from ontosim.service.offer import Offer
+
+    if not token and not is_loopback(host):
         raise InputError(
             f"Others can reach {host!r}, and ontologies such as UMLS are licensed. "
             "Set ONTOSIM_TOKEN or pass --token, or listen on 127.0.0.1."
         )
-    require("fastapi", "serve")
-    uvicorn = require("uvicorn", "serve")
-    from ontosim.service.app import create_app
-    from ontosim.service.offer import Offer
-
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             listener.bind((host, port))
         except OSError as error:
-            raise OntosimError(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from error
+            raise OntosimError(
+                f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port."
+            ) from error
         app = create_app(Offer(store(), methods, scoring), token or None)
         listener.listen()
         address = f"[{host}]" if ":" in host else host
         log.info("Serving on http://%s:%d", address, listener.getsockname()[1])
         # No access log, since a query string can hold a patient's text.
         uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

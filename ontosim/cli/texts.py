@@ -16,7 +16,9 @@ from ontosim.tables.columns import list_column
 from ontosim.tables.reader import Layout, Table, local_file, read_table
 from ontosim.tables.writer import Cell, write_table
 
-_method = click.option("--method", default="best", show_default=True, metavar="M", help="The sentence method.")
+_method = click.option(
+    "--method", default="best", show_default=True, metavar="M", help="The sentence method."
+)
 
 
 def _texts(table: Table, layout: Layout) -> Iterator[tuple[int, str]]:
@@ -37,7 +39,9 @@ def _read_filled(path: Path, layout: Layout) -> tuple[list[int], list[str]]:
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--file", "path", type=options.FILE, help="One text on each line; - for standard input.")
+@click.option(
+    "--file", "path", type=options.FILE, help="One text on each line; - for standard input."
+)
 @options.ontologies
 @options.mapper
 @options.types
@@ -64,7 +68,9 @@ def link(
     options.check_output(output, as_json)
     names = [store()[name].name for name in options.split(ontologies)]
     setup = store()._linking.setup(names, mapper, types, spacy_model)
-    store()._linking.link([], setup)  # so that a wrong type or model stops the job before any output
+    store()._linking.link(
+        [], setup
+    )  # so that a wrong type or model stops the job before any output
 
     def linked() -> Iterator[tuple[int, str, list[Mention]]]:
         if path is None:
@@ -96,7 +102,11 @@ def link(
 @_method
 @options.k
 @click.option(
-    "--candidates", type=click.IntRange(1), default=500, show_default=True, help="How many sentences the method scores."
+    "--candidates",
+    type=click.IntRange(1),
+    default=500,
+    show_default=True,
+    help="How many sentences the method scores.",
 )
 @options.as_json
 @options.output
@@ -116,8 +126,8 @@ def search(
     store: options.StoreAccess,
 ) -> None:
     """Rank a file's sentences by how close they are to a query."""
-    from ontosim.conflicts.finder import find_conflicts
     from ontosim.cli.explanations import conflict_text
+    from ontosim.conflicts.finder import find_conflicts
     from ontosim.sentences import retrieval
 
     options.check_output(output, as_json)
@@ -126,10 +136,17 @@ def search(
     registry.scorer(method)  # any download or build shows its own progress first
     with console.progress() as progress:
         hits = retrieval.search(registry, method, query, texts, k, candidates, progress)
-    conflicts = find_conflicts([(query, texts[i]) for i, _ in hits], registry.shared.store_if_used())
-    found = [(lines[i], score, texts[i], [c._asdict() for c in own]) for (i, score), own in zip(hits, conflicts, strict=True)]
+    conflicts = find_conflicts(
+        [(query, texts[i]) for i, _ in hits], registry.shared.store_if_used()
+    )
+    found = [
+        (lines[i], score, texts[i], [c._asdict() for c in own])
+        for (i, score), own in zip(hits, conflicts, strict=True)
+    ]
     if as_json:
-        results = [dict(zip(("line", "score", "text", "conflicts"), row, strict=True)) for row in found]
+        results = [
+            dict(zip(("line", "score", "text", "conflicts"), row, strict=True)) for row in found
+        ]
         console.say_json({"method": column_name(method), "results": results})
         return
     rows: list[list[Cell]] = [[*row[:3], "; ".join(map(conflict_text, row[3]))] for row in found]
@@ -139,7 +156,9 @@ def search(
 @click.command()
 @click.argument("file", type=options.FILE)
 @_method
-@click.option("--threshold", type=float, help="The least score of a duplicate.  [default: 3.5 of 4]")
+@click.option(
+    "--threshold", type=float, help="The least score of a duplicate.  [default: 3.5 of 4]"
+)
 @options.as_json
 @options.output
 @options.scoring
@@ -168,5 +187,7 @@ def dedupe(
         members = [[{"line": lines[i], "text": texts[i]} for i in group] for group in groups]
         console.say_json({"method": column_name(method), "groups": members})
         return
-    rows: list[list[Cell]] = [[n, lines[i], texts[i]] for n, group in enumerate(groups, 1) for i in group]
+    rows: list[list[Cell]] = [
+        [n, lines[i], texts[i]] for n, group in enumerate(groups, 1) for i in group
+    ]
     write_table(output, ["group", "line", "text"], rows)

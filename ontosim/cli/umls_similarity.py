@@ -25,24 +25,33 @@ def _database_flags(command: options.Command) -> options.Command:
     """Scripts pass these for MySQL and its indexes, which are not needed here."""
     for name in ("username", "password", "hostname", "socket", "database", "realtime", "forcerun"):
         is_flag = name in ("realtime", "forcerun")
-        command = click.option(f"--{name}", is_flag=is_flag, hidden=True, expose_value=False)(command)
+        command = click.option(f"--{name}", is_flag=is_flag, hidden=True, expose_value=False)(
+            command
+        )
     return command
 
 
 @click.command()
 @click.argument("pair", nargs=-1, metavar="[A B]")
 @click.option(
-    "--measure", type=click.Choice(["path", "lch", "wup", "res", "lin", "jcn"]), default="path", help="The measure."
+    "--measure",
+    type=click.Choice(["path", "lch", "wup", "res", "lin", "jcn"]),
+    default="path",
+    help="The measure.",
 )
 @click.option("--config", type=options.FILE, help="SAB, REL and RELA lines.")
 @click.option("--infile", type=options.FILE, help="term<>term on each line.")
-@click.option("--matrix", is_flag=True, help="The infile has one item on each line; score all pairs.")
+@click.option(
+    "--matrix", is_flag=True, help="The infile has one item on each line; score all pairs."
+)
 @click.option("--precision", type=click.IntRange(0, 20), default=4, help="Decimal places.")
 @click.option("--allsenses", is_flag=True, help="Print every pair of senses, not only the best.")
 @click.option("--icfrequency", type=options.FILE, help="A file of CUI<>count.")
 @click.option("--icpropagation", type=options.FILE, help="A file of CUI<>probability.")
 @click.option("--smooth", is_flag=True, help="Add one to each count of --icfrequency.")
-@click.option("--intrinsic", type=click.Choice(["seco", "sanchez"]), help="IC from the hierarchy alone.")
+@click.option(
+    "--intrinsic", type=click.Choice(["seco", "sanchez"]), help="IC from the hierarchy alone."
+)
 @click.option("--in", "ontology", metavar="NAME", help="The ontology; else your UMLS, else MeSH.")
 @_database_flags
 @options.store
@@ -78,13 +87,19 @@ def umls_similarity(
         ic = hierarchy.ic_from_counts(*read_values(icfrequency), smooth)
     elif measure in ("res", "lin", "jcn"):
         if not intrinsic:
-            log.warning("UMLS::Similarity's default IC file is not here, so --intrinsic seco is used.")
+            log.warning(
+                "UMLS::Similarity's default IC file is not here, so --intrinsic seco is used."
+            )
         ic = hierarchy.intrinsic_ic(intrinsic or "seco")
     senses = _senses(chosen, hierarchy, list({item for row in rows for item in row}))
 
     def scored(a: str, b: str) -> list[tuple[float, str, str]]:
         found = [
-            (max(hierarchy.score(measure, x, y, ic) for x, y in product(left, right)), label_a, label_b)
+            (
+                max(hierarchy.score(measure, x, y, ic) for x, y in product(left, right)),
+                label_a,
+                label_b,
+            )
             for (label_a, left), (label_b, right) in product(senses[a], senses[b])
         ]
         return sorted(found, key=lambda sense: -sense[0]) or [(NO_SCORE, a, b)]
@@ -106,7 +121,9 @@ def _rows(path: Path, width: int) -> Iterator[list[str]]:
             items = [cell.strip() for cell in cells if cell.strip()]
             if len(items) != width:
                 expected = "one term or CUI" if width == 1 else "term<>term"
-                raise click.ClickException(f"{table.label}, line {line}: expected {expected}. Correct it.")
+                raise click.ClickException(
+                    f"{table.label}, line {line}: expected {expected}. Correct it."
+                )
             yield items
 
 

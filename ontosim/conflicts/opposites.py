@@ -41,7 +41,16 @@ _PREFIXES = (
 )
 _NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|ir|ab|non|dis|de|anti|a)(?=\w{5})")
 # Their stems are those of words with no direction: active, dependent on a block.
-_NO_POLE = {"active", "activity", "activities", "highly", "largely", "lately", "shortly", "longitudinal"}
+_NO_POLE = {
+    "active",
+    "activity",
+    "activities",
+    "highly",
+    "largely",
+    "lately",
+    "shortly",
+    "longitudinal",
+}
 SHARED_CONTEXT = 0.4
 
 
@@ -77,7 +86,9 @@ def opposite_conflicts(
         ]
         for x, y in counterparts(*claims, _affinity):
             # A prefix on the same root is evidence enough of a shared subject.
-            if x.pole != y.pole and (not axis.isdigit() or shared_share(x.context, y.context) >= SHARED_CONTEXT):
+            if x.pole != y.pole and (
+                not axis.isdigit() or shared_share(x.context, y.context) >= SHARED_CONTEXT
+            ):
                 yield Conflict("opposites", a.quote(x.place, x.place), b.quote(y.place, y.place))
 
 
@@ -101,7 +112,9 @@ def _places(
         for prefixes in _PREFIXES:
             for pole, prefix in enumerate(prefixes):
                 # "pre-operative" has its root in the next token.
-                root = "".join(words[place + 1 : place + 2]) if word == prefix else word[len(prefix) :]
+                root = (
+                    "".join(words[place + 1 : place + 2]) if word == prefix else word[len(prefix) :]
+                )
                 if word.startswith(prefix) and len(root) > 3:
                     places[f"{prefixes[0]}-{root[:5]}"].append((bool(pole), place))
         if word in denied:

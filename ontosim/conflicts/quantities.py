@@ -11,7 +11,15 @@ from ontosim.conflicts.sentence import Conflict, Sentence, counterparts, shared_
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _SPELT = {word: value for value, word in enumerate(_NUMBER_WORDS.split(), 1)}
-_SPELT |= {"once": 1, "twice": 2, "thrice": 3, "fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50}
+_SPELT |= {
+    "once": 1,
+    "twice": 2,
+    "thrice": 3,
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "fifty": 50,
+}
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:[.,·]\d{1,15})?|\.\d{1,15}"
 # Pint reads almost any word as a unit ("in", "at", "a"), so only these are offered to it.
 _UNIT = (
@@ -72,15 +80,23 @@ def _quantities(sentence: Sentence) -> Iterator[_Quantity]:
     for found in _QUANTITY.finditer(text):
         number, unit = found["number"], found["unit"] or ""
         is_year = re.fullmatch(r"(19|20)\d\d", number) and unit in ("", "s")
-        if is_year and unit != "s" and re.match(r" [a-z]+s\b", text[found.end() : found.end() + 20]):
-            is_year = not re.match(r" (patient|subject|participant|case|cell)s", text[found.end() :])
+        if (
+            is_year
+            and unit != "s"
+            and re.match(r" [a-z]+s\b", text[found.end() : found.end() + 20])
+        ):
+            is_year = not re.match(
+                r" (patient|subject|participant|case|cell)s", text[found.end() :]
+            )
         if is_year or _POINTER.search(text[max(found.start() - 12, 0) : found.start()]):
             continue
         if number.lower() == "one" and text[found.end() : found.end() + 3] == " of":
             continue
         numbers = [_value(part) for part in (number, found["second"]) if part]
         numbers[0] *= -1 if found["sign"] else 1
-        first, last = (bisect_right(starts, at) - 1 for at in (found.start("number") + 1, found.end() - 1))
+        first, last = (
+            bisect_right(starts, at) - 1 for at in (found.start("number") + 1, found.end() - 1)
+        )
         yield _Quantity(tuple(numbers), unit, found[0], sentence.context(min(first, last), last))
 
 
@@ -104,9 +120,14 @@ def _affinity(x: _Quantity, y: _Quantity) -> float:
 def _equal(x: _Quantity, y: _Quantity) -> bool:
     if x.unit == y.unit or len(x.numbers) != len(y.numbers):
         return x.numbers == y.numbers
-    (kind, factor, offset), (other_kind, other_factor, other_offset) = _scale(x.unit), _scale(y.unit)
+    (kind, factor, offset), (other_kind, other_factor, other_offset) = (
+        _scale(x.unit),
+        _scale(y.unit),
+    )
     # Temperatures are compared in kelvins, where one part in a hundred is three degrees.
-    tolerance = 0 if math.isclose(factor, other_factor) else CONVERSION_TOLERANCE / (30 if offset else 1)
+    tolerance = (
+        0 if math.isclose(factor, other_factor) else CONVERSION_TOLERANCE / (30 if offset else 1)
+    )
     return kind == other_kind and all(
         math.isclose(m * factor + offset, n * other_factor + other_offset, rel_tol=tolerance + 1e-9)
         for m, n in zip(x.numbers, y.numbers, strict=True)

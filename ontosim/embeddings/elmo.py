@@ -110,7 +110,9 @@ class Elmo:
                 # TensorFlow adds 1 to the forget gate, and does not store it in the bias.
                 cell = expit(forget + 1) * cell + expit(admit) * np.tanh(candidate)
                 cell = np.clip(cell, -cell_clip, cell_clip)
-                output = np.clip(expit(emit) * np.tanh(cell) @ projection, -output_clip, output_clip)
+                output = np.clip(
+                    expit(emit) * np.tanh(cell) @ projection, -output_clip, output_clip
+                )
                 outputs[:, step] = output
             states[direction, layer] = (output, cell)
             skips = layer > 0 and self._lstm["use_skip_connections"]

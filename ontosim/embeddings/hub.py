@@ -16,7 +16,9 @@ def model_folder(name: str, weights: Sequence[str]) -> Path:
     """`weights` lists the files that would do, best first. Only one is fetched."""
     if Path(name).is_dir():
         return Path(name)
-    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name) or name.endswith((".bin", ".txt", ".vec", ".gz")):
+    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name) or name.endswith(
+        (".bin", ".txt", ".vec", ".gz")
+    ):
         raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
     import huggingface_hub as hub
 

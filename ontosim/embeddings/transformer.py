@@ -33,7 +33,9 @@ class Transformer:
         transformers = require("transformers", "transformers")
         folder = model_folder(name, ("model.safetensors", "pytorch_model.bin"))
         try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+                folder, add_prefix_space=True
+            )
             self._model = transformers.AutoModel.from_pretrained(folder).eval()
         except Exception as error:  # the class depends on which file is wrong
             raise InputError(

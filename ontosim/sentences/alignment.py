@@ -45,7 +45,9 @@ class AlignmentScorer(SentenceScorer):
     def _score(self, batch: Batch) -> np.ndarray:
         units, words, word_of = self._read(batch.texts)
         scores = []
-        for (a, b), kinds in zip(batch.pairs(), self._tables(batch, units, words, word_of), strict=True):
+        for (a, b), kinds in zip(
+            batch.pairs(), self._tables(batch, units, words, word_of), strict=True
+        ):
             weights = [units.weights[units.rows.row(side)] for side in (a, b)]
             scores.append(_align(kinds.max(axis=0), *weights)[0])
         return np.array(scores)
@@ -61,14 +63,24 @@ class AlignmentScorer(SentenceScorer):
         for i, j in zip(rows.tolist(), columns.tolist(), strict=True):
             kind, order = int(kinds[:, i, j].argmax()), slice(None, None, -1 if swapped else 1)
             if kind == 0 or kind > len(self._layers) + 1:
-                why = {"by": "same unit" if kind == 0 else ("spelling", "encoder")[kind - len(self._layers) - 2]}
+                why = {
+                    "by": "same unit"
+                    if kind == 0
+                    else ("spelling", "encoder")[kind - len(self._layers) - 2]
+                }
             elif kind <= len(self._layers):
                 why = self._layers[kind - 1].route(units, *(left[i], right[j])[order])
             else:
-                why = self._wordnet.route(words, *(word_of[i] - 1, word_of[len(left) + j] - 1)[order])
+                why = self._wordnet.route(
+                    words, *(word_of[i] - 1, word_of[len(left) + j] - 1)[order]
+                )
             if similarity := float(kinds[kind, i, j]):
-                matches.append({**dict(zip("ab", (i, j)[order], strict=True)), "similarity": similarity, **why})
-        sides = [evidence.describe(units, n, text, self._layers) for n, text in enumerate(batch.texts)]
+                matches.append(
+                    {**dict(zip("ab", (i, j)[order], strict=True)), "similarity": similarity, **why}
+                )
+        sides = [
+            evidence.describe(units, n, text, self._layers) for n, text in enumerate(batch.texts)
+        ]
         return evidence.report("concepts", sides[::-1] if swapped else sides, matches)
 
     def _read(self, texts: list[str]) -> tuple[Units, Units, np.ndarray]:
@@ -101,12 +113,17 @@ class AlignmentScorer(SentenceScorer):
         cells = np.cumsum(lengths[batch.left] * lengths[batch.right]) // _CELLS_AT_ONCE
         for part in np.split(np.arange(len(cells)), np.flatnonzero(np.diff(cells)) + 1):
             lefts, rights = batch.left[part], batch.right[part]
-            rows, partners = places.take(lefts).values, places.take(np.repeat(rights, lengths[lefts]))
+            rows, partners = (
+                places.take(lefts).values,
+                places.take(np.repeat(rights, lengths[lefts])),
+            )
             unit_of = units.rows.values
             kinds = np.zeros((len(nodes) + 3, len(partners.values)), np.float32)
             kinds[0] = unit_of[rows][partners.rows()] == unit_of[partners.values]
             for kind, layer in enumerate([*self._layers, self._wordnet], 1):
-                scores = layer.measure.one_to_many(nodes[kind - 1].take(rows), nodes[kind - 1], partners)
+                scores = layer.measure.one_to_many(
+                    nodes[kind - 1].take(rows), nodes[kind - 1], partners
+                )
                 kinds[kind] = np.where(scores > ONTOLOGY_FLOOR, scores, 0)
             start = 0
             for a, b in zip(lefts.tolist(), rights.tolist(), strict=True):
@@ -115,7 +132,10 @@ class AlignmentScorer(SentenceScorer):
                 table = kinds[:, start : start + shape[1] * shape[2]].reshape(shape)
                 start += shape[1] * shape[2]
                 table[-2] = process.cdist(
-                    spelt[left], spelt[right], scorer=Indel.normalized_similarity, score_cutoff=SPELLING_FLOOR
+                    spelt[left],
+                    spelt[right],
+                    scorer=Indel.normalized_similarity,
+                    score_cutoff=SPELLING_FLOOR,
                 )
                 if vectors is not None:
                     table[-1] = np.clip(vectors[left] @ vectors[right].T, 0, 1)
@@ -128,7 +148,9 @@ class AlignmentScorer(SentenceScorer):
         for row, (text, encoded) in enumerate(zip(texts, self._encoder.encode(texts), strict=True)):
             spans = np.array(token_spans(text)).reshape(-1, 2)
             these = slice(*units.rows.offsets[row : row + 2])
-            vectors.append(encoded.pooled(spans[units.starts[these], 0], spans[units.stops[these] - 1, 1]))
+            vectors.append(
+                encoded.pooled(spans[units.starts[these], 0], spans[units.stops[these] - 1, 1])
+            )
         return np.concatenate(vectors)
 
 

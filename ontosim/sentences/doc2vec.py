@@ -31,7 +31,12 @@ def _pieces(tokens: list[str]) -> list[list[str]]:
 
 
 def train(
-    kind: str, texts: Iterable[str], dimensions: int, epochs: int, min_count: int, progress: Progress
+    kind: str,
+    texts: Iterable[str],
+    dimensions: int,
+    epochs: int,
+    min_count: int,
+    progress: Progress,
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The facts and arrays to save. `kind` is "doc2vec" or "word2vec"."""
 
@@ -50,9 +55,18 @@ def train(
                     total += len(piece)
                     file.write(" ".join(piece) + "\n")
         sample = SUBSAMPLING if total >= SUBSAMPLED_FROM_WORDS else 0
-        settings = {"vector_size": dimensions, "epochs": epochs, "min_count": min_count, "sample": sample}
+        settings = {
+            "vector_size": dimensions,
+            "epochs": epochs,
+            "min_count": min_count,
+            "sample": sample,
+        }
         # Training word vectors alongside gives the shared output weights far more to learn from.
-        model = Doc2Vec(dm=0, dbow_words=1, **settings) if kind == "doc2vec" else Word2Vec(sg=1, **settings)
+        model = (
+            Doc2Vec(dm=0, dbow_words=1, **settings)
+            if kind == "doc2vec"
+            else Word2Vec(sg=1, **settings)
+        )
         model.workers = thread_count()
         model.build_vocab(corpus_file=str(corpus))
         if len(model.wv) < 2:
@@ -87,9 +101,13 @@ class Doc2VecScorer(SentenceScorer):
 
     def __init__(self, facts: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
         vocabulary, weights = list(Strings(arrays, "words")), arrays["output_weights"]
-        if weights.dtype != np.float32 or not len(vocabulary) == len(weights) == len(arrays["counts"]):
+        if weights.dtype != np.float32 or not len(vocabulary) == len(weights) == len(
+            arrays["counts"]
+        ):
             raise ValueError("the arrays disagree")  # gensim's C code would read past their ends
-        model = Doc2Vec(dm=0, vector_size=weights.shape[1], sample=facts["sample"], min_count=1, sorted_vocab=0)
+        model = Doc2Vec(
+            dm=0, vector_size=weights.shape[1], sample=facts["sample"], min_count=1, sorted_vocab=0
+        )
         model.raw_vocab = dict(zip(vocabulary, arrays["counts"].tolist(), strict=True))
         model.prepare_vocab()
         model.syn1neg = np.array(weights)
@@ -97,13 +115,17 @@ class Doc2VecScorer(SentenceScorer):
         model.wv.vectors_lockf = np.ones(1, np.float32)
         self._model, self._direction = model, arrays["mean_direction"]
         inference = facts["inference"]
-        self._rates = np.linspace(inference["first_rate"], inference["last_rate"], inference["epochs"])
+        self._rates = np.linspace(
+            inference["first_rate"], inference["last_rate"], inference["epochs"]
+        )
         self._lock = threading.Lock()
 
     def _score(self, batch: Batch) -> np.ndarray:
         with self._lock:
             vectors = np.stack([self._infer(text) for text in batch.texts]).astype(np.float64)
-        if unknown := [text for text, vector in zip(batch.texts, vectors, strict=True) if not vector.any()]:
+        if unknown := [
+            text for text, vector in zip(batch.texts, vectors, strict=True) if not vector.any()
+        ]:
             warn_of_unknown(unknown)
         # What all documents have in common says nothing about two of them.
         return cosines(without_component(vectors, self._direction), batch)

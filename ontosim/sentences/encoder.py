@@ -33,7 +33,10 @@ class Encoded(NamedTuple):
         """A vector at unit length for each stretch of the text."""
         sums = np.zeros((len(self.pieces) + 1, len(self.sentence)))
         np.cumsum(self.pieces, axis=0, out=sums[1:])
-        first, last = self.spans[:, 1].searchsorted(starts, "right"), self.spans[:, 0].searchsorted(ends)
+        first, last = (
+            self.spans[:, 1].searchsorted(starts, "right"),
+            self.spans[:, 0].searchsorted(ends),
+        )
         return unit_length(sums[last] - sums[first])
 
 
@@ -70,7 +73,9 @@ class Encoder:
             return [self._last[text] for text in texts]
 
     def _encode(self, texts: list[str]) -> list[Encoded]:
-        encodings = (self._tokenizer.encode(text.encode(errors="replace").decode()) for text in texts)
+        encodings = (
+            self._tokenizer.encode(text.encode(errors="replace").decode()) for text in texts
+        )
         windows = [[encoding, *encoding.overflowing] for encoding in encodings]
         # Windows of one length go together, so padding never touches a result.
         by_length = defaultdict(list)

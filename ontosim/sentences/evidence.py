@@ -35,14 +35,18 @@ def describe(units: Units, row: int, text: str, layers: Sequence[Layer]) -> list
         concepts = [
             {"ontology": ontology.name, "id": concept.id, "name": concept.name}
             for ontology, _ in layers
-            for concept in ontology._stored.concepts(units.concepts[ontology.name].row(unit)).values()
+            for concept in ontology._stored.concepts(
+                units.concepts[ontology.name].row(unit)
+            ).values()
         ]
         where = {"start": start, "end": end, "text": text[start:end]}
         described.append({**where, "weight": float(units.weights[unit]), "concepts": concepts})
     return described
 
 
-def report(kind: str, sides: Sequence[list[dict[str, Any]]], matches: list[dict[str, Any]]) -> dict[str, Any]:
+def report(
+    kind: str, sides: Sequence[list[dict[str, Any]]], matches: list[dict[str, Any]]
+) -> dict[str, Any]:
     """A match's `a` and `b`, and the entries of `unmatched`, are places in `units`."""
     matched = [{match[side] for match in matches} for side in "ab"]
     return {

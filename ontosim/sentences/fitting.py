@@ -56,6 +56,22 @@ def folds(gold: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
     return (fold_of == fold for fold in range(count))
 
 
+def out_of_fold(
+    features: np.ndarray,
+    gold: np.ndarray,
+    bounds: tuple[float, float] | None = None,
+    fold_count: int = 10,
+    repeats: int = 10,
+) -> np.ndarray:
+    """For each repeat, each pair's prediction by a model that did not see it."""
+    predicted = np.empty((repeats, len(gold)))
+    for seed in range(repeats):
+        for test in folds(gold, fold_count, seed):
+            line = fit_line(features[~test], gold[~test], bounds)
+            predicted[seed, test] = line.predict(features[test])
+    return predicted
+
+
 def cross_validate(
     features: np.ndarray,
     gold: np.ndarray,
@@ -70,11 +86,8 @@ def cross_validate(
             f"differ; there are {len(gold)}. Give more pairs, or fewer --folds."
         )
     by_fold, pooled = [], []
-    for seed in range(repeats):
-        predicted = np.empty(len(gold))
-        for test in folds(gold, fold_count, seed):
-            predicted[test] = fit_line(features[~test], gold[~test], bounds).predict(features[test])
-            by_fold.append(pearson(predicted[test], gold[test]))
+    for seed, predicted in enumerate(out_of_fold(features, gold, bounds, fold_count, repeats)):
+        by_fold += [pearson(predicted[test], gold[test]) for test in folds(gold, fold_count, seed)]
         error = np.mean((predicted - gold) ** 2)
         pooled.append([pearson(predicted, gold), spearman(predicted, gold), error])
     defined = [r for r in by_fold if not np.isnan(r)]

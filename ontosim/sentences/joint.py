@@ -58,7 +58,9 @@ class JointVectorScorer(SentenceScorer):
         units = units._replace(weights=self._weights(units))
         left, right = units.rows.row(0), units.rows.row(1)
         same = left[:, None] == right
-        by_layer = np.stack([same * 1.0, *(_matrix(layer, units, left, right) for layer in self._layers)])
+        by_layer = np.stack(
+            [same * 1.0, *(_matrix(layer, units, left, right) for layer in self._layers)]
+        )
         scores = by_layer.max(axis=0)
         # Of equal scores, the very same unit is the partner.
         preference = scores + same
@@ -71,7 +73,9 @@ class JointVectorScorer(SentenceScorer):
             elif scores[i, j] > self._threshold:
                 route = self._layers[by_layer[1:, i, j].argmax()].route(units, left[i], right[j])
                 matches.append({"a": i, "b": j, "similarity": float(scores[i, j]), **route})
-        sides = [evidence.describe(units, row, text, self._layers) for row, text in enumerate((a, b))]
+        sides = [
+            evidence.describe(units, row, text, self._layers) for row, text in enumerate((a, b))
+        ]
         over_words = self._layers[0].ontology._stored.format == "wordnet"
         return evidence.report("words" if over_words else "concepts", sides, matches)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ontology_store.errors import InputError, OntosimError
-from ontosim.limits import check_text
+from ontosim.limits import MAX_TEXT_CHARACTERS, check_text
 
 Pair = tuple[str, str]
 BATCH_CHARACTERS = 4_000_000
@@ -98,6 +98,7 @@ def _checked(pair: Sequence[str]) -> Pair:
     if isinstance(pair, str) or len(pair) != 2:
         raise InputError(f"{pair!r:.60} is not a pair. Pass a list such as [(a, b), (c, d)].")
     a, b = pair
-    check_text(a)
-    check_text(b)
+    if type(a) is not str or type(b) is not str or len(a) + len(b) > MAX_TEXT_CHARACTERS:
+        check_text(a)
+        check_text(b)
     return a, b

@@ -99,7 +99,9 @@ class _Shared:
 
 
 class Registry:
-    def __init__(self, store: Callable[[], Store] | _Shared, options: Options, nesting: int = 0) -> None:
+    def __init__(
+        self, store: Callable[[], Store] | _Shared, options: Options, nesting: int = 0
+    ) -> None:
         self.shared = store if isinstance(store, _Shared) else _Shared(store)
         self.options, self._nesting = options, nesting
         if options.threshold is not None and not 0 <= options.threshold <= 1:
@@ -141,15 +143,19 @@ class Registry:
         return EncoderScorer(self.shared.encoder(name or ""))
 
     def _align(self, encoder: str | None) -> SentenceScorer:
-        from ontosim.sentences.alignment import AlignmentScorer
+        from ontosim.sentences.alignment import ONTOLOGY_FLOOR, AlignmentScorer
 
-        setup, wordnet, reader = self._setup(self.options.ontologies), self._wordnet(), self.shared.reader
+        setup, wordnet, reader = (
+            self._setup(self.options.ontologies),
+            self._wordnet(),
+            self.shared.reader,
+        )
         stored = self.shared.store()[wordnet]._stored
         return AlignmentScorer(
             lambda texts: reader.concepts(texts, setup),
-            self._layers(setup.ontologies, "path"),
+            self._layers(setup.ontologies, "path", ONTOLOGY_FLOOR),
             lambda texts: reader.words(texts, stored),
-            self._layers([wordnet], "path")[0],
+            self._layers([wordnet], "path", ONTOLOGY_FLOOR)[0],
             self.shared.encoder(encoder) if encoder else None,
         )
 
@@ -160,13 +166,17 @@ class Registry:
         store, reader = self.shared.store(), self.shared.reader
 
         def over_words(name: str) -> SentenceScorer:
-            stored, layers = store[name]._stored, self._layers([name], measure)
-            return JointVectorScorer(lambda t: reader.words(t, stored)[0], layers, threshold, not plain)
+            stored, layers = store[name]._stored, self._layers([name], measure, threshold)
+            return JointVectorScorer(
+                lambda t: reader.words(t, stored)[0], layers, threshold, not plain
+            )
 
         def over_concepts(names: Sequence[str] | None) -> SentenceScorer:
             setup = self._setup(names)
-            layers = self._layers(setup.ontologies, measure)
-            return JointVectorScorer(lambda t: reader.concepts(t, setup), layers, threshold, not plain)
+            layers = self._layers(setup.ontologies, measure, threshold)
+            return JointVectorScorer(
+                lambda t: reader.concepts(t, setup), layers, threshold, not plain
+            )
 
         def part(name: str) -> SentenceScorer:
             if name == "wbsm":
@@ -197,7 +207,7 @@ class Registry:
         self.shared.setups_used.append(setup)
         return setup
 
-    def _layers(self, names: Sequence[str], measure: str) -> list[Layer]:
+    def _layers(self, names: Sequence[str], measure: str, floor: float) -> list[Layer]:
         self.shared.ontologies_used.update(dict.fromkeys(names))
         ontologies = [self.shared.store()[name] for name in names]
         ic = self.options.ic or "seco"
@@ -207,8 +217,13 @@ class Registry:
                 ontologies[0]._stored.ic(ic)
             for ontology in ontologies:
                 if ic not in ontology.ic_names:
-                    log.warning("%s has no information content %r, so it uses seco.", ontology.name, ic)
-        return [Layer(o, o._measure(measure, ic if ic in o.ic_names else "seco", True)) for o in ontologies]
+                    log.warning(
+                        "%s has no information content %r, so it uses seco.", ontology.name, ic
+                    )
+        return [
+            Layer(o, o._measure(measure, ic if ic in o.ic_names else "seco", True, floor))
+            for o in ontologies
+        ]
 
     def _saved(self, path: Path) -> SentenceScorer:
         from ontosim.sentences.saved_models import load_model

@@ -55,14 +55,20 @@ def default_threshold(scale: tuple[float, float]) -> float:
 
 
 def close_pairs(
-    registry: Registry, method: str, texts: Sequence[str], threshold: float | None, progress: Progress
+    registry: Registry,
+    method: str,
+    texts: Sequence[str],
+    threshold: float | None,
+    progress: Progress,
 ) -> list[tuple[int, int]]:
     """The pairs of these distinct texts that reach the threshold, the closest first."""
     scorer = registry.scorer(method)
     low, high = max(scorer.range[0], 0), scorer.range[1]
     threshold = default_threshold(scorer.range) if threshold is None else threshold
     if not low < threshold <= high:
-        raise InputError(f"The threshold is {threshold}. Give one above {low:g} and up to {high:g}.")
+        raise InputError(
+            f"The threshold is {threshold}. Give one above {low:g} and up to {high:g}."
+        )
     floor = max((threshold - low) / (high - low) - _SLACK, 0.05)
     pairs = _candidates(_tfidf(registry, texts, progress), floor, progress)
     scores = np.empty(len(pairs))
@@ -114,7 +120,10 @@ def _tfidf(registry: Registry, texts: Sequence[str], progress: Progress) -> csr_
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     stem_of = lru_cache(maxsize=200_000)(stem)
-    setups = [setup._replace(mapper="dictionary", spacy_model=None) for setup in registry.shared.setups_used]
+    setups = [
+        setup._replace(mapper="dictionary", spacy_model=None)
+        for setup in registry.shared.setups_used
+    ]
 
     def features() -> Iterator[list[str]]:
         for start in range(0, len(texts), _TEXTS_AT_ONCE):

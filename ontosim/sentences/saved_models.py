@@ -43,10 +43,18 @@ def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Reg
         try:
             parts[feature["method"]] = (_number(feature["weight"]), features.scorer(method))
         except OntosimError as error:
-            if path == SHIPPED_FOLDER / "best.json" and ":" in method and not isinstance(error, StoreError):
-                raise OntosimError(f"{error} Or use --method fast, which needs no model.") from error
+            if (
+                path == SHIPPED_FOLDER / "best.json"
+                and ":" in method
+                and not isinstance(error, StoreError)
+            ):
+                raise OntosimError(
+                    f"{error} Or use --method fast, which needs no model."
+                ) from error
             raise
-        if "fingerprint" in feature and feature["fingerprint"] != saved_paths.fingerprint(Path(method)):
+        if "fingerprint" in feature and feature["fingerprint"] != saved_paths.fingerprint(
+            Path(method)
+        ):
             log.warning("%s has changed since %s was fitted on it. Fit it again.", method, path)
     curve = facts["calibration"]
     return Regression(
@@ -68,15 +76,20 @@ def _options(path: Path, facts: Mapping[str, Any], registry: Registry) -> Option
     differences = [
         f"{key} {getattr(fitted, key) or 'unset'}, not {value}"
         for key, value in given.items()
-        if value != getattr(fitted, key) and not (key == "ontologies" and list(value) == fitted.ontologies)
+        if value != getattr(fitted, key)
+        and not (key == "ontologies" and list(value) == fitted.ontologies)
     ]
     differences += [
-        f"{used['name']} {used['version']}, which this store " + ("has in another build" if used["name"] in store else "lacks")
+        f"{used['name']} {used['version']}, which this store "
+        + ("has in another build" if used["name"] in store else "lacks")
         for used in facts["ontologies"]
-        if used["name"] not in store or store[used["name"]]._stored.fingerprint != used["fingerprint"]
+        if used["name"] not in store
+        or store[used["name"]]._stored.fingerprint != used["fingerprint"]
     ]
     if differences:
-        log.warning("%s was fitted with %s. Its scale may be off.", path.stem, "; ".join(differences))
+        log.warning(
+            "%s was fitted with %s. Its scale may be off.", path.stem, "; ".join(differences)
+        )
     if not set(fitted.ontologies or ()) <= store.keys():
         fitted = fitted._replace(ontologies=None)
     if fitted.mapper == "scispacy" and not has_scispacy():

@@ -34,7 +34,9 @@ def for_saving(name: str, model: Path) -> str:
 
 def for_use(name: str, model: Path) -> str:
     folder = model.resolve().parent
-    return _with_paths(name, lambda text: str(folder / text) if text.startswith(_SAVED_PATH) else text)
+    return _with_paths(
+        name, lambda text: str(folder / text) if text.startswith(_SAVED_PATH) else text
+    )
 
 
 def fingerprint(path: Path) -> str:

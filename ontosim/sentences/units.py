@@ -84,7 +84,9 @@ class _WordUnits:
         self._of_token = np.empty(0, np.int64)
 
     def read(self, tokens: Ragged) -> tuple[Units, np.ndarray]:
-        numbers, fresh = self._table.number_all(_content_words(self._vocabulary, len(self._of_token)))
+        numbers, fresh = self._table.number_all(
+            _content_words(self._vocabulary, len(self._of_token))
+        )
         self._of_token = np.concatenate([self._of_token, numbers])
         if fresh:
             weights = [informativeness(word) for word in fresh]

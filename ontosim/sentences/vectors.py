@@ -29,12 +29,16 @@ def embedded_words(
         numbers = order[start : start + _SENTENCES_AT_ONCE]
         valid = (texts[number].encode(errors="replace").decode() for number in numbers)
         sentences = [[token.strip() for token in TOKEN.findall(text)] for text in valid]
-        for number, tokens, vectors in zip(numbers, sentences, embedding.embed(sentences), strict=True):
+        for number, tokens, vectors in zip(
+            numbers, sentences, embedding.embed(sentences), strict=True
+        ):
             known = vectors.any(axis=1)
             keep = [
                 i
                 for i, token in enumerate(tokens)
-                if known[i] and is_word(token) and (keep_stop_words or token.lower() not in STOP_WORDS)
+                if known[i]
+                and is_word(token)
+                and (keep_stop_words or token.lower() not in STOP_WORDS)
             ]
             if not keep:
                 unknown.append(texts[number])
@@ -100,7 +104,9 @@ class MoverScorer(SentenceScorer):
         from scipy.spatial.distance import cdist
 
         bags = {}
-        for number, words, vectors in embedded_words(self._embedding, batch.texts, self._keep_stop_words):
+        for number, words, vectors in embedded_words(
+            self._embedding, batch.texts, self._keep_stop_words
+        ):
             if len(words) > MAX_MOVED_WORDS:
                 raise InputError(
                     f"A text has {len(words):,} words, and wmd takes at most "

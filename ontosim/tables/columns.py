@@ -46,7 +46,9 @@ def pair_columns(table: Table, chosen: Sequence[str], kind: str) -> tuple[int, i
     if len(texts) != 2:
         raise table.needs(f"does not show which two columns hold the {kind}", "--columns A,B")
     if not table.has_header:
-        log.warning("%s has no header that is known here; if it has one, pass --header.", table.label)
+        log.warning(
+            "%s has no header that is known here; if it has one, pass --header.", table.label
+        )
     return texts[0], texts[1]
 
 
@@ -69,7 +71,9 @@ def read_list(table: Table, chosen: Sequence[str]) -> list[tuple[int, str]]:
     return [(line, cells[column]) for line, cells in table.rows()]
 
 
-def read_rated(table: Table, chosen: Sequence[str], rating: str | None, kind: str | None) -> RatedPairs:
+def read_rated(
+    table: Table, chosen: Sequence[str], rating: str | None, kind: str | None
+) -> RatedPairs:
     """With no `kind`, the header says whether these are terms or sentences, or else their length."""
     a, b = pair_columns(table, chosen, kind or "sentences")
     if rating is not None:
@@ -82,7 +86,9 @@ def read_rated(table: Table, chosen: Sequence[str], rating: str | None, kind: st
         raise table.needs("does not show which column holds the rating", "--rating NAME")
     rated, unrated = [], []
     for line, cells in table.rows():
-        if cells[found[0]].strip().lower() in _MISSING_RATINGS or not (cells[a].strip() and cells[b].strip()):
+        if cells[found[0]].strip().lower() in _MISSING_RATINGS or not (
+            cells[a].strip() and cells[b].strip()
+        ):
             unrated.append(line)
         else:
             rated.append((line, cells))
@@ -103,9 +109,13 @@ def read_rated(table: Table, chosen: Sequence[str], rating: str | None, kind: st
 def read_sets(table: Table, chosen: Sequence[str]) -> dict[str, list[str]]:
     """A set's name, then its terms: in further columns, in further rows, or listed in one cell."""
     if len(table.header) < 2 or len(chosen) == 1:
-        raise table.needs("needs a set's name and then its terms on each row", "--columns NAME,TERMS")
+        raise table.needs(
+            "needs a set's name and then its terms on each row", "--columns NAME,TERMS"
+        )
     picked = [table.column(name) for name in chosen]
-    name, members = (picked[0], picked[1:]) if picked else (0, _named(table, headers.LIST_NAMES)[:1])
+    name, members = (
+        (picked[0], picked[1:]) if picked else (0, _named(table, headers.LIST_NAMES)[:1])
+    )
     members = [column for column in members if column != name] or list(range(1, len(table.header)))
     sets: dict[str, list[str]] = {}
     for line, cells in table.rows():
@@ -121,7 +131,9 @@ def split_terms(cell: str) -> list[str]:
     if cell.startswith('["') and cell.endswith('"]'):  # a JSON list
         return cell[2:-2].split('", "')
     pieces = re.split(r"[;|,\s]+", cell.strip())
-    if not all(re.fullmatch(r"[A-Za-z_]+[:_]?[A-Z]?\d{3,}|\S+\.[nvar]\.\d+", p) for p in pieces if p):
+    if not all(
+        re.fullmatch(r"[A-Za-z_]+[:_]?[A-Z]?\d{3,}|\S+\.[nvar]\.\d+", p) for p in pieces if p
+    ):
         pieces = re.split(r"[;|]", cell)
     return [piece.strip() for piece in pieces if piece.strip()]
 
@@ -136,7 +148,12 @@ def _text_columns(table: Table) -> list[int]:
         return bool(cell.strip()) and not is_number(cell)
 
     columns = range(len(table.header))
-    return [c for c in columns if 2 * sum(is_text(row[c]) for row in table.sample) > sum(bool(row[c].strip()) for row in table.sample)]
+    return [
+        c
+        for c in columns
+        if 2 * sum(is_text(row[c]) for row in table.sample)
+        > sum(bool(row[c].strip()) for row in table.sample)
+    ]
 
 
 def _kind(name: str, pairs: Sequence[tuple[str, str]]) -> str:

@@ -35,7 +35,9 @@ def choose_delimiter(file: File, encoding: str, one_column: bool) -> str:
         for delimiter, rows in parsed.items()
     }
     suffix = file.name.rpartition(".")[2].lower()
-    if max(named.values()) >= 2 or (one_column and suffix in ("csv", "tsv") and any(named.values())):
+    if max(named.values()) >= 2 or (
+        one_column and suffix in ("csv", "tsv") and any(named.values())
+    ):
         return max(named, key=named.__getitem__)
     if one_column and suffix not in ("csv", "tsv"):
         return ""
@@ -130,5 +132,7 @@ def rows(file: File, encoding: str, dialect: Dialect) -> Iterator[Row]:
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
-        problem = f'a quote is left open or has text after it ({error}). Write a quote in a cell as "".'
+        problem = (
+            f'a quote is left open or has text after it ({error}). Write a quote in a cell as "".'
+        )
         raise at_line(file, start, problem) from error

@@ -22,9 +22,27 @@ RATING_NAMES = (
     "average",
     "label",
 )
-LIST_NAMES = ("sentence", "sentences", "text", "term", "terms", "concept", "concepts", "code", "codes")
+LIST_NAMES = (
+    "sentence",
+    "sentences",
+    "text",
+    "term",
+    "terms",
+    "concept",
+    "concepts",
+    "code",
+    "codes",
+)
 ROW_ID_NAMES = ("id", "pairid", "pair", "index", "row", "no", "number", "set", "patient", "pmid")
-_SIDES = (("1", "2"), ("a", "b"), ("x", "y"), ("0", "1"), ("one", "two"), ("left", "right"), ("first", "second"))
+_SIDES = (
+    ("1", "2"),
+    ("a", "b"),
+    ("x", "y"),
+    ("0", "1"),
+    ("one", "two"),
+    ("left", "right"),
+    ("first", "second"),
+)
 _OTHER_PAIRS = (("premise", "hypothesis"), ("source", "target"), ("query", "candidate"))
 
 

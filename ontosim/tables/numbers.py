@@ -23,15 +23,25 @@ def is_number(cell: str) -> bool:
 def parse_numbers(cells: Sequence[tuple[int, str]], label: str) -> np.ndarray:
     """`cells` are a column's lines and texts. The whole column says what 1,234 means."""
     texts = [_tidy(cell) for _, cell in cells]
-    comma_is_decimal = any("," in t and not _GROUPED.fullmatch(t) and t.rfind(",") > t.rfind(".") for t in texts)
+    comma_is_decimal = any(
+        "," in t and not _GROUPED.fullmatch(t) and t.rfind(",") > t.rfind(".") for t in texts
+    )
     point_is_decimal = any(t.rfind(".") > t.rfind(",") for t in texts)
     values = np.empty(len(texts))
     for row, text in enumerate(texts):
         place = f"{label}, line {cells[row][0]}"
-        if _GROUPED.fullmatch(text) and text.count(",") == 1 and comma_is_decimal == point_is_decimal:
-            raise InputError(f"{place}: {text} may be a decimal or thousands. Write it with a point or no comma.")
+        if (
+            _GROUPED.fullmatch(text)
+            and text.count(",") == 1
+            and comma_is_decimal == point_is_decimal
+        ):
+            raise InputError(
+                f"{place}: {text} may be a decimal or thousands. Write it with a point or no comma."
+            )
         if "," in text:
-            groups = text.rfind(".") > text.rfind(",") or (_GROUPED.fullmatch(text) and not comma_is_decimal)
+            groups = text.rfind(".") > text.rfind(",") or (
+                _GROUPED.fullmatch(text) and not comma_is_decimal
+            )
             text = text.replace(",", "") if groups else text.replace(".", "").replace(",", ".")
         if not _NUMBER.fullmatch(text) or text.count(".") > 1 or len(text) > 40:
             raise InputError(f"{place}: {cells[row][1]!r:.60} is not a number. Correct it.")

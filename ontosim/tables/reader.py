@@ -1,6 +1,7 @@
 """The one reader of users' tables. It reads a file more than once, and never holds it."""
 
 import logging
+import math
 import shutil
 import sys
 import tempfile
@@ -65,12 +66,17 @@ def local_file(path: str | Path) -> Iterator[File]:
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as out, sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe:
+        with (
+            copy.open("wb") as out,
+            sys.stdin.buffer if str(path) == "-" else path.open("rb") as pipe,
+        ):
             shutil.copyfileobj(pipe, out)
         yield File.at(copy, label="standard input" if str(path) == "-" else str(path))
 
 
-def read_table(file: File, layout: Layout, shape: str = "pairs") -> Table:
+def read_table(
+    file: File, layout: Layout, shape: str = "pairs", most_rows: float = math.inf
+) -> Table:
     """`shape` is "pairs", "list" (a line may be one text) or "sets" (rows may differ in length)."""
     raw, dialect = _raw_rows(file, layout, shape)
     is_plain_list = shape == "list" and dialect is not None and not dialect.delimiter
@@ -94,18 +100,26 @@ def read_table(file: File, layout: Layout, shape: str = "pairs") -> Table:
 
     def rows(keep_empty: bool = is_plain_list) -> Iterator[Row]:
         for line, cells in raw():
-            if has_header and line <= first_line or (line < first_line and not is_plain_list):
+            if (has_header and line <= first_line) or (line < first_line and not is_plain_list):
                 continue
             if len(cells) > width and _width(cells) > width:
                 problem = f"{_width(cells)} cells, where the table has {width} columns"
-                raise at_line(file, line, f"{problem}. Put quotes around text that holds the delimiter.")
+                raise at_line(
+                    file, line, f"{problem}. Put quotes around text that holds the delimiter."
+                )
             if keep_empty or _width(cells):
                 yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
 
     size = empty = last_empty = 0
     for _, cells in rows(keep_empty=True):  # so that a bad row stops the job before any output
+        if size + empty >= most_rows:
+            raise InputError(f"{file.label} has over {most_rows:,} rows, the limit here. Split it.")
         is_empty = not is_plain_list and not _width(cells)
-        size, empty, last_empty = size + (not is_empty), empty + is_empty, (last_empty + 1) * is_empty
+        size, empty, last_empty = (
+            size + (not is_empty),
+            empty + is_empty,
+            (last_empty + 1) * is_empty,
+        )
     if empty > last_empty:
         log.warning("%s: empty rows passed over: %d.", file.label, empty - last_empty)
     header = first_cells[:width] if has_header else [f"column{n}" for n in range(1, width + 1)]
@@ -138,7 +152,9 @@ def _width(cells: Sequence[str]) -> int:
     return width
 
 
-def _find_start(rows: list[Row], layout: Layout, shape: str, is_plain_list: bool) -> tuple[int, bool]:
+def _find_start(
+    rows: list[Row], layout: Layout, shape: str, is_plain_list: bool
+) -> tuple[int, bool]:
     """How many title rows there are, and whether the next is a header."""
     if rows[0][0] == 0:  # the keys of JSON objects
         return 0, True
@@ -151,7 +167,10 @@ def _find_start(rows: list[Row], layout: Layout, shape: str, is_plain_list: bool
         # Further down, a row of data could pass for a header, so only a narrower title may precede.
         is_first_full_row = all(count < filled[place] or count == 1 for count in filled[:place])
         needed = 1 if shape != "pairs" and filled[place] <= 2 else 2
-        if is_named or (known_names(cells) >= needed and (is_first_full_row or known_names(cells) > 2 or place < 4)):
+        if is_named or (
+            known_names(cells) >= needed
+            and (is_first_full_row or known_names(cells) > 2 or place < 4)
+        ):
             return place, True
     start = 0
     if shape == "pairs":  # a title has no delimiter, where a row with an empty cell has
@@ -169,5 +188,9 @@ def _looks_like_header(rows: list[list[str]]) -> bool:
     for cell, column in zip(first, columns, strict=True):
         if column and all(map(is_number, column)) and cell.strip():
             return not is_number(cell)
-    prose = [cell for cell, c in zip(first, columns, strict=True) if c and min(len(t.split()) for t in c) >= 3]
+    prose = [
+        cell
+        for cell, c in zip(first, columns, strict=True)
+        if c and min(len(t.split()) for t in c) >= 3
+    ]
     return bool(prose) and all(len(cell.split()) == 1 and cell[-1:].isalnum() for cell in prose)

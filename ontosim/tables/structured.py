@@ -26,13 +26,24 @@ def is_json_lines(file: File, encoding: str) -> bool:
 
 def json_rows(file: File, encoding: str) -> Iterator[Row]:
     """Objects come after a header row, numbered 0, of every key that any of them has."""
-    keys = {key: None for _, value in _json_values(file, encoding) if isinstance(value, dict) for key in value}
+    keys = {
+        key: None
+        for _, value in _json_values(file, encoding)
+        if isinstance(value, dict)
+        for key in value
+    }
     if keys:
         yield 0, list(keys)
     for number, value in _json_values(file, encoding):
         if keys and not isinstance(value, dict):
             raise at_line(file, number, "this is not an object, as other lines are. Make it one.")
-        cells = [value.get(key) for key in keys] if keys else value if isinstance(value, list) else [value]
+        cells = (
+            [value.get(key) for key in keys]
+            if keys
+            else value
+            if isinstance(value, list)
+            else [value]
+        )
         yield number, [_text(cell) for cell in cells]
 
 

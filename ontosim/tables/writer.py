@@ -28,7 +28,10 @@ def shown(cell: Cell) -> str:
 
 
 def write_table(
-    output: Path | None, header: Sequence[str], rows: Iterable[Sequence[Cell]], bare_quotes: bool = False
+    output: Path | None,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    bare_quotes: bool = False,
 ) -> None:
     """A file appears only when it is whole. With no `output`, TSV goes to standard output."""
     if output is None:
@@ -37,13 +40,17 @@ def write_table(
     check_writable(output)
     suffix = output.suffix.lower()
     if suffix in (".gz", ".xls", ".zip"):
-        raise InputError(f"Cannot write {suffix} files. End the name in .tsv, .csv, .jsonl or .xlsx.")
+        raise InputError(
+            f"Cannot write {suffix} files. End the name in .tsv, .csv, .jsonl or .xlsx."
+        )
     with replacing(output) as draft:
         if suffix == ".xlsx":
             _write_xlsx(draft, header, rows)
             return
         # Without a byte-order mark, Excel reads CSV in the system's old encoding.
-        with draft.open("w", encoding="utf-8-sig" if suffix == ".csv" else "utf-8", newline="") as file:
+        with draft.open(
+            "w", encoding="utf-8-sig" if suffix == ".csv" else "utf-8", newline=""
+        ) as file:
             if suffix == ".csv":
                 write_csv(file, header, rows)
             elif suffix == ".jsonl":
@@ -52,7 +59,9 @@ def write_table(
                 write_tsv(file, header, rows, bare_quotes)
 
 
-def write_tsv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], bare_quotes: bool) -> None:
+def write_tsv(
+    file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]], bare_quotes: bool
+) -> None:
     """Cells are quoted only where they must be, and a file with bare quotes keeps them bare."""
 
     def quoted(text: str) -> str:
@@ -71,7 +80,9 @@ def write_tsv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]
 def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     def defused(cell: Cell) -> str:
         """A spreadsheet would run the cell as a formula, unless an apostrophe leads it."""
-        is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
+        is_formula = (
+            isinstance(cell, str) and _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell)
+        )
         return f"'{cell}" if is_formula else shown(cell)
 
     writer = csv.writer(file)
@@ -81,7 +92,9 @@ def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]
 
 def _write_json_lines(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     if len(set(header)) < len(header):
-        raise InputError("Two columns have one name, which JSON cannot hold. Rename one, or write TSV.")
+        raise InputError(
+            "Two columns have one name, which JSON cannot hold. Rename one, or write TSV."
+        )
     for row in rows:
         values = [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row]
         file.write(json.dumps(dict(zip(header, values, strict=True)), ensure_ascii=False) + "\n")
@@ -95,7 +108,11 @@ def _write_xlsx(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]
     def typed(cell: Cell, number: int) -> object:
         if not isinstance(cell, str):
             return None if math.isnan(cell) else cell
-        if number > XLSX_ROWS or len(cell) > XLSX_CELL_CHARACTERS or cells.ILLEGAL_CHARACTERS_RE.search(cell):
+        if (
+            number > XLSX_ROWS
+            or len(cell) > XLSX_CELL_CHARACTERS
+            or cells.ILLEGAL_CHARACTERS_RE.search(cell)
+        ):
             raise InputError(
                 f"Row {number} is past xlsx's limits on rows, cell length or control characters. "
                 "Write TSV instead."

@@ -9,7 +9,9 @@ from loaders.files import File
 from loaders.text import at_line, lines
 from ontology_store.errors import InputError
 
-_SETTING = re.compile(r"(SAB|REL|RELA|SABDEF|RELDEF)\s*::\s*(include|exclude)\s+(.+)", re.IGNORECASE)
+_SETTING = re.compile(
+    r"(SAB|REL|RELA|SABDEF|RELDEF)\s*::\s*(include|exclude)\s+(.+)", re.IGNORECASE
+)
 _TOTAL = re.compile(r"N\s*::\s*(\d+)")
 
 

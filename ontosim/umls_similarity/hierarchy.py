@@ -15,7 +15,10 @@ from ontosim.umls_similarity.files import Filter
 MEASURES = ("path", "lch", "wup", "res", "lin", "jcn")
 ROOT = "C0000000"
 NO_SCORE = -1.0
-DEFAULT_CONFIG = {"SAB": Filter(True, frozenset(["MSH"])), "REL": Filter(True, frozenset(["PAR", "CHD"]))}
+DEFAULT_CONFIG = {
+    "SAB": Filter(True, frozenset(["MSH"])),
+    "REL": Filter(True, frozenset(["PAR", "CHD"])),
+}
 _BOTH_WAYS = {"PAR": ("PAR", "CHD"), "RB": ("RB", "RN"), "mapped_to": ("RB", "RN")}
 
 
@@ -30,7 +33,9 @@ class Hierarchy:
             self._add_umls(DEFAULT_CONFIG if config is None else config)
         else:
             if config and not config.get("SAB", Filter()).values <= {"MSH"}:
-                raise InputError(f"{stored.name} is not UMLS, so it has no such SAB. Run: ontosim build umls")
+                raise InputError(
+                    f"{stored.name} is not UMLS, so it has no such SAB. Run: ontosim build umls"
+                )
             parents = stored.taxonomy.parents
             self.graph.add_nodes_from(self._keys.values())
             edges = zip(parents.rows().tolist(), parents.values.tolist(), strict=True)
@@ -49,20 +54,38 @@ class Hierarchy:
             for source in concept.sources:
                 members[source].append(concept.id)
         edges, dropped = stored.hierarchical_edges(), set(stored.dropped_edges())
-        loaded = {*members, *(name for edge in edges if edge[2] != "mapped_to" for name in _BOTH_WAYS.get(edge[2], ()))}
+        loaded = {
+            *members,
+            *(
+                name
+                for edge in edges
+                if edge[2] != "mapped_to"
+                for name in _BOTH_WAYS.get(edge[2], ())
+            ),
+        }
         if missing := {name for f in (sab, rel) if f.include for name in f.values} - loaded:
             raise InputError(
                 f"The config includes {', '.join(sorted(missing))}, which {stored.name} was built "
                 "without. Run 'ontosim build umls' with the same --sab and --rel."
             )
         for child, parent, relation, source, attributes in edges:
-            wanted = sab.allows(source) and relation in _BOTH_WAYS and rel.allows(*_BOTH_WAYS[relation])
+            wanted = (
+                sab.allows(source) and relation in _BOTH_WAYS and rel.allows(*_BOTH_WAYS[relation])
+            )
             if wanted and rela.allows(*attributes.split("|")) and (child, parent) not in dropped:
                 self.graph.add_edge(child, parent)
-        roots = {source: self._root_of(source, cuis) for source, cuis in sorted(members.items()) if sab.allows(source)}
-        self.graph.add_edges_from((root, ROOT) for root in roots.values() if not self.graph.out_degree(root))
+        roots = {
+            source: self._root_of(source, cuis)
+            for source, cuis in sorted(members.items())
+            if sab.allows(source)
+        }
+        self.graph.add_edges_from(
+            (root, ROOT) for root in roots.values() if not self.graph.out_degree(root)
+        )
         for source, root in roots.items():
-            orphans = [cui for cui in members[source] if cui not in self.graph or not self.graph[cui]]
+            orphans = [
+                cui for cui in members[source] if cui not in self.graph or not self.graph[cui]
+            ]
             self.graph.add_edges_from((cui, root) for cui in orphans)
         self.graph.add_edges_from([(node, ROOT) for node in self._parentless()])
 
@@ -73,7 +96,11 @@ class Hierarchy:
         else:
             own = set(cuis)
             tops = [top for top in self._parentless() if not own.isdisjoint(self.graph.pred[top])]
-            root = max(tops, key=lambda top: len(nx.ancestors(self.graph, top)), default=f"{source} {VIRTUAL_ROOT}")
+            root = max(
+                tops,
+                key=lambda top: len(nx.ancestors(self.graph, top)),
+                default=f"{source} {VIRTUAL_ROOT}",
+            )
         self.graph.add_node(root)
         return root
 
@@ -81,14 +108,20 @@ class Hierarchy:
         return [node for node, parents in self.graph.out_degree if not parents and node != ROOT]
 
     def nodes_of(self, concept: int) -> list[str]:
-        keys = (self._keys[node] for node in self._stored.taxonomy.concept_nodes.row(concept).tolist())
+        keys = (
+            self._keys[node] for node in self._stored.taxonomy.concept_nodes.row(concept).tolist()
+        )
         return [key for key in keys if key in self.graph]
 
     def nodes_by_id(self, values: Mapping[str, float]) -> list[tuple[list[str], float]]:
         found = self._stored.find_ids(values)
-        placed = [(self.nodes_of(found[id_][0]), value) for id_, value in values.items() if id_ in found]
+        placed = [
+            (self.nodes_of(found[id_][0]), value) for id_, value in values.items() if id_ in found
+        ]
         if not any(nodes for nodes, _ in placed):
-            raise InputError(f"No CUI of the IC file is in {self._stored.name}. Check the file and the config.")
+            raise InputError(
+                f"No CUI of the IC file is in {self._stored.name}. Check the file and the config."
+            )
         return placed
 
     def above(self, node: str) -> dict[str, int]:
@@ -96,9 +129,13 @@ class Hierarchy:
 
     def ic_from_probabilities(self, probabilities: Mapping[str, float]) -> dict[str, float]:
         placed = self.nodes_by_id(probabilities)
-        return {ROOT: 0.0} | {node: -math.log10(p) for nodes, p in placed if p > 0 for node in nodes}
+        return {ROOT: 0.0} | {
+            node: -math.log10(p) for nodes, p in placed if p > 0 for node in nodes
+        }
 
-    def ic_from_counts(self, counts: Mapping[str, float], total: float | None, smooth: bool) -> dict[str, float]:
+    def ic_from_counts(
+        self, counts: Mapping[str, float], total: float | None, smooth: bool
+    ) -> dict[str, float]:
         totals: dict[str, float] = defaultdict(float, self._below if smooth else {})
         for nodes, count in self.nodes_by_id(counts):
             for ancestor in {up for node in nodes if count for up in self.above(node)}:
@@ -108,7 +145,9 @@ class Hierarchy:
 
     def intrinsic_ic(self, kind: str) -> dict[str, float]:
         if kind == "seco":
-            return {node: 1 - math.log(n) / math.log(len(self.graph)) for node, n in self._below.items()}
+            return {
+                node: 1 - math.log(n) / math.log(len(self.graph)) for node, n in self._below.items()
+            }
         leaves = Counter(up for node, n in self._below.items() if n == 1 for up in self.above(node))
         return {
             node: math.log10((leaves[ROOT] + 1) / (leaves[node] / len(self.above(node)) + 1))

@@ -1,0 +1,43 @@
+"""dedupe's memory on 100,000 sentences, and what its candidates miss on 3,000.
+
+Usage: python scripts/benchmark_dedupe.py DATA
+"""
+
+import sys
+import tempfile
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from timing import ONTOSIM, distinct_sentences, run
+
+import ontosim
+from loaders.files import no_progress
+from ontosim.sentences.registry import Options, Registry
+from ontosim.sentences.retrieval import close_pairs
+
+SENTENCES, SAMPLE, STRETCH = 100_000, 3_000, 300
+
+
+def main(data: Path, folder: Path) -> None:
+    everything = distinct_sentences(data, 4 * SENTENCES)
+    path = folder / "sentences.txt"
+    path.write_text("\n".join(everything[-SENTENCES:]), encoding="utf-8")
+    print(f"{SENTENCES:,} sentences:", run(*ONTOSIM, "dedupe", path, "--method", "fast"), flush=True)
+
+    # Stretches of running text, since sentences drawn one by one are hardly ever alike.
+    starts = np.linspace(0, len(everything) - STRETCH, SAMPLE // STRETCH, dtype=int)
+    sample = [sentence for start in starts for sentence in everything[start : start + STRETCH]]
+    registry = Registry(ontosim.open, Options())
+    # Tiles of pairs share their sentences, which are then prepared far fewer times.
+    pairs = sorted(combinations(range(SAMPLE), 2), key=lambda pair: (pair[0] // 45, pair[1] // 45))
+    scores = registry.scorer("fast").score((sample[a], sample[b]) for a, b in pairs)
+    for threshold in (3.5, 3.0):
+        wanted = {pairs[i] for i in np.flatnonzero(scores >= threshold)}
+        found = wanted & set(close_pairs(registry, "fast", sample, threshold, no_progress))
+        print(f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))
