@@ -15,6 +15,7 @@ from ontology_store.errors import InputError
 # Called with a label, the work done and the whole, where that is known.
 Progress = Callable[[str, int, int | None], None]
 
+GZIP_MAGIC = b"\x1f\x8b"
 BLOCK_BYTES = 1 << 20
 # Real text packs about 5 to 30 times, so only a file past both limits is refused.
 MAX_UNPACK_RATIO = 200
@@ -46,7 +47,7 @@ class File:
     def blocks(self, quiet: bool = False) -> Iterator[bytes]:
         """The unpacked content."""
         with _reading(self.label), self.open_raw() as raw:
-            gzipped = raw.read(2) == b"\x1f\x8b"
+            gzipped = raw.read(2) == GZIP_MAGIC
             raw.seek(0)
             stream = gzip.GzipFile(fileobj=raw) if gzipped else raw
             unpacked = 0

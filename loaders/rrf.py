@@ -1,11 +1,12 @@
 """Rows of UMLS's Rich Release Format: UTF-8, no header, no quoting, a "|" after every field."""
 
 import codecs
+import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
-from loaders.files import File
+from loaders.files import GZIP_MAGIC, File
 from loaders.text import MAX_LINE_CHARACTERS, at_line, too_long
 from ontology_store.errors import InputError
 
@@ -34,9 +35,10 @@ class RrfTable:
     def check_end(self) -> None:
         """Find a cut-off last line now, and not after millions of rows, where seeking allows."""
         for last in self.parts[-1:]:
-            if last.label.endswith(".gz") or ".zip/" in last.label or not last.head():
-                continue
+            last.head()  # refuses a web page
             with last.open_raw() as raw:
+                if not isinstance(raw, io.BufferedReader) or raw.read(2) == GZIP_MAGIC:
+                    return
                 raw.seek(max(last.size - 4096, 0))
                 _, newline, tail = raw.read().rpartition(b"\n")
             if newline and tail.strip() and tail.count(b"|") != self._width:

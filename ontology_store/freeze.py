@@ -117,8 +117,8 @@ class Hierarchy:
             (
                 low << 32 | high
                 for child, parent in self._edges
-                for low in positions.get(child) or (nodes[child],)
-                for high in positions.get(parent) or (nodes[parent],)
+                for low in ((nodes[child],) if child in nodes else positions[child])
+                for high in ((nodes[parent],) if parent in nodes else positions[parent])
             ),
             np.int64,
         )

@@ -112,7 +112,8 @@ def _from_totals(store: Store, ontology: str, file: File) -> np.ndarray:
     stored, totals = store[ontology]._stored, wordnet_ic.read(file)
     found, taxonomy = stored.find_ids(totals), stored.taxonomy
     expected = np.count_nonzero((taxonomy.component >= 0) & (taxonomy.owner >= 0))
-    if not len(found) == len(totals) == expected or not any(totals.values()):
+    # The published files leave out a few dozen synsets, which count as zeros.
+    if len(found) < max(len(totals), 0.999 * expected) or not any(totals.values()):
         raise InputError(
             f"{file.label} has counts for {len(found):,} of the {expected:,} nouns and verbs of "
             f"{ontology}, and for {len(totals) - len(found):,} others. It is cut off, or is for "

@@ -32,7 +32,7 @@ def main(data: Path, folder: Path) -> None:
     # Tiles of pairs share their sentences, which are then prepared far fewer times.
     pairs = sorted(combinations(range(SAMPLE), 2), key=lambda pair: (pair[0] // 45, pair[1] // 45))
     scores = registry.scorer("fast").score((sample[a], sample[b]) for a, b in pairs)
-    for threshold in (3.5, 3.0):
+    for threshold in (3.75, 3.5):
         wanted = {pairs[i] for i in np.flatnonzero(scores >= threshold)}
         found = wanted & set(close_pairs(registry, "fast", sample, threshold, no_progress))
         print(f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds")

@@ -19,7 +19,7 @@ from ontosim.sentences import fitting, model_files
 from ontosim.sentences.encoder import DEFAULT_ENCODER
 from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
 
-SCALE = (0.0, 4.0)
+CURVE = "bounded"
 ENCODER, ALIGNED = f"encoder:{DEFAULT_ENCODER}", f"align:{DEFAULT_ENCODER}"
 MAPPERS = {"best": "scispacy", "fast": "dictionary"}
 CHOICES = {
@@ -48,7 +48,7 @@ def table(columns: Columns, methods: Sequence[str]) -> np.ndarray:
 
 def choose(columns: Columns, choices: list[list[str]], gold: np.ndarray, repeats: int) -> list[str]:
     def error(methods: list[str]) -> float:
-        predicted = fitting.out_of_fold(table(columns, methods), gold, SCALE, repeats=repeats)
+        predicted = fitting.out_of_fold(table(columns, methods), gold, CURVE, repeats=repeats)
         return float(np.mean((predicted - gold) ** 2))
 
     return min(choices, key=error)
@@ -60,7 +60,7 @@ def nested(columns: Columns, choices: list[list[str]], gold: np.ndarray) -> np.n
         for test in fitting.folds(gold, 10, seed):
             training = {method: values[~test] for method, values in columns.items()}
             features = table(columns, choose(training, choices, gold[~test], repeats=1))
-            line = fitting.fit_line(features[~test], gold[~test], SCALE)
+            line = fitting.fit_line(features[~test], gold[~test], CURVE)
             predicted[seed, test] = line.predict(features[test])
     return predicted
 
@@ -88,14 +88,14 @@ def main(data: Path) -> None:
         chosen, path = choose(columns, choices, gold, repeats=10), SHIPPED_FOLDER / f"{name}.json"
         registry = Registry(lambda: store, Options(MAPPERS[name]))
         credit = "BIOSSES (Sogancioglu, Ozturk and Ozgur, 2017)"
-        facts = fitting.fit(registry, chosen, pairs, gold, path, bounded=True, drop_citations=True, fitted_on=credit)
+        facts = fitting.fit(registry, chosen, pairs, gold, path, curve=CURVE, drop_citations=True, fitted_on=credit)
         honest = resampled(nested(columns, choices, gold), gold)
         facts["cross_validation"]["pooled_pearson_with_selection"] = round(honest[0], 4)
         model_files.save(path, "regression", facts)
         print(f"| `{name}` | {', '.join(chosen)} | {interval(honest)} |")
     before = None
     for step, methods in ABLATION.items():
-        now = resampled(fitting.out_of_fold(table(by_model["best"], methods), gold, SCALE), gold)
+        now = resampled(fitting.out_of_fold(table(by_model["best"], methods), gold, CURVE), gold)
         print(f"| {step} | {interval(now)} | {'' if before is None else interval(now - before, '+')} |")
         before = now
 

@@ -193,16 +193,15 @@ def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[
             )
 
     yield "\nAverage and WMD drop stop words here.\n\n### SIF on the test sets\n"
-    yield "The paper stacks ELMo on BERT. Frequencies, the component and the calibration come from the training sets alone.\n"
+    yield "The paper stacks ELMo on BERT. All that is fitted here comes from the training sets.\n"
     yield HEAD
     alone = "" if stack else "BERT alone"
     scorer = sif(stack or bert, [train])
-    line = fitting.fit_line(scorer.score(train.pairs)[:, None], train.ratings, None)
-    predicted = line.predict(scorer.score(test.pairs)[:, None])
-    error = np.mean((predicted - test.ratings) ** 2)
-    yield row(
-        "SICK test, calibrated", 0.762, figure(predicted, test.ratings), f"{alone}. MSE {error:.3f}"
-    )
+    fitted, tested = (scorer.score(part.pairs)[:, None] for part in (train, test))
+    for curve in ("linear", "isotonic"):
+        predicted = fitting.fit_line(fitted, train.ratings, curve).predict(tested)
+        note = f"{alone}. Mean squared error {np.mean((predicted - test.ratings) ** 2):.3f}"
+        yield row(f"SICK test, {curve} calibration", 0.762, figure(predicted, test.ratings), note)
 
     spanish = sif(
         Cached(MULTILINGUAL_BERT, work),

@@ -74,9 +74,7 @@ def methods(as_json: bool) -> None:
 @click.option(
     "--repeats", type=click.IntRange(1), default=10, show_default=True, help="Its repeats."
 )
-@click.option(
-    "--bounded", is_flag=True, help="Keep scores within the ratings' range, as best does."
-)
+@click.option("--curve", type=click.Choice(["linear", "bounded", "isotonic"]), default="linear", show_default=True, help="What maps the weighted sum to a score.")
 @click.option("--drop-citations", is_flag=True, help="Remove citation markers before scoring.")
 @options.as_json
 @options.scoring
@@ -89,7 +87,7 @@ def fit(
     rating: str | None,
     folds: int,
     repeats: int,
-    bounded: bool,
+    curve: str,
     drop_citations: bool,
     as_json: bool,
     scoring: Options,
@@ -108,7 +106,7 @@ def fit(
         rated.pairs,
         rated.ratings,
         output,
-        bounded=bounded,
+        curve=curve,
         drop_citations=drop_citations,
         fold_count=folds,
         repeats=repeats,

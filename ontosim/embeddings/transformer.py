@@ -34,7 +34,7 @@ class Transformer:
         folder = model_folder(name, ("model.safetensors", "pytorch_model.bin"))
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                folder, add_prefix_space=True
+                folder, add_prefix_space=True, fix_mistral_regex=False
             )
             self._model = transformers.AutoModel.from_pretrained(folder).eval()
         except Exception as error:  # the class depends on which file is wrong

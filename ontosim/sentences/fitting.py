@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LinearRegression
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LinearRegression, Ridge
 
 from ontology_store.errors import InputError
 from ontosim.evaluation import pearson, spearman
@@ -15,6 +16,7 @@ from ontosim.sentences.registry import Registry, is_built_in, is_saved_model, pl
 from ontosim.sentences.regression import without_citations
 
 _STRATA = 5
+_RIDGE = 0.5
 # A bounded model is left as it is over the middle of the scale, and bent only this near the ends.
 _BEND = 1 / 8
 
@@ -29,23 +31,34 @@ class Line(NamedTuple):
         return sums if self.calibration is None else np.interp(sums, *np.array(self.calibration).T)
 
 
-def fit_line(features: np.ndarray, gold: np.ndarray, bounds: tuple[float, float] | None) -> Line:
-    """With `bounds`, no weight is negative and a rising curve keeps scores on that scale.
+def fit_line(features: np.ndarray, gold: np.ndarray, curve: str = "linear") -> Line:
+    """Least squares, and then for "isotonic" the rising curve that fits its sums best."""
+    if curve == "bounded":
+        return _bounded_line(features, gold)
+    model = LinearRegression().fit(features, gold)
+    points = None
+    if curve == "isotonic":
+        steps = IsotonicRegression().fit(model.predict(features), gold)
+        points = np.column_stack([steps.X_thresholds_, steps.y_thresholds_]).tolist()
+    return Line(model.coef_, float(model.intercept_), points)
 
-    The curve reaches the top only where every feature is 1. Clipping would instead give the same
-    top score to all close pairs, which are the ones that finding duplicates has to tell apart.
+
+def _bounded_line(features: np.ndarray, gold: np.ndarray) -> Line:
+    """No weight is negative, and a curve that bends only near its ends keeps scores on the scale.
+
+    It reaches those ends only where every feature is 0, or 1. Clipping would instead give one top
+    score to all close pairs, which are the ones that finding duplicates has to tell apart.
     """
-    model = LinearRegression(positive=bounds is not None).fit(features, gold)
-    weights, intercept = model.coef_, float(model.intercept_)
-    if bounds is None:
-        return Line(weights, intercept, None)
-    (low, high), top = bounds, intercept + float(weights.sum())
-    top = max(top, float((features @ weights).max()) + intercept, intercept + 1e-9)
-    bends = [low + (high - low) * _BEND, high - (high - low) * _BEND]
-    # Cosines can be negative, so sums may fall a little below the intercept.
-    bottom = min(intercept, low)
-    middle = [[bend, bend] for bend in bends if bottom < bend < top]
-    return Line(weights, intercept, [[bottom, low], *middle, [top, high]])
+    # Ridge shares weight among features that say much the same, where least squares on few pairs
+    # would bet on one. It sets only their proportions, so that scores do not shrink to the mean.
+    shares = Ridge(_RIDGE, positive=True).fit(features, gold).coef_
+    model = LinearRegression(positive=True).fit((features @ shares)[:, None], gold)
+    weights, bottom = shares * model.coef_[0], float(model.intercept_)
+    top = bottom + max(float(weights.sum()), float((features @ weights).max()), 1e-9)
+    low, high = float(gold.min()), float(gold.max())
+    bends = [max(low, bottom) + (high - low) * _BEND, min(high, top) - (high - low) * _BEND]
+    middle = [[bend, bend] for bend in bends] if bends[0] < bends[1] else []
+    return Line(weights, bottom, [[bottom, low], *middle, [top, high]])
 
 
 def folds(gold: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
@@ -59,7 +72,7 @@ def folds(gold: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
 def out_of_fold(
     features: np.ndarray,
     gold: np.ndarray,
-    bounds: tuple[float, float] | None = None,
+    curve: str = "linear",
     fold_count: int = 10,
     repeats: int = 10,
 ) -> np.ndarray:
@@ -67,7 +80,7 @@ def out_of_fold(
     predicted = np.empty((repeats, len(gold)))
     for seed in range(repeats):
         for test in folds(gold, fold_count, seed):
-            line = fit_line(features[~test], gold[~test], bounds)
+            line = fit_line(features[~test], gold[~test], curve)
             predicted[seed, test] = line.predict(features[test])
     return predicted
 
@@ -75,7 +88,7 @@ def out_of_fold(
 def cross_validate(
     features: np.ndarray,
     gold: np.ndarray,
-    bounds: tuple[float, float] | None = None,
+    curve: str = "linear",
     fold_count: int = 10,
     repeats: int = 10,
 ) -> dict[str, Any]:
@@ -86,7 +99,7 @@ def cross_validate(
             f"differ; there are {len(gold)}. Give more pairs, or fewer --folds."
         )
     by_fold, pooled = [], []
-    for seed, predicted in enumerate(out_of_fold(features, gold, bounds, fold_count, repeats)):
+    for seed, predicted in enumerate(out_of_fold(features, gold, curve, fold_count, repeats)):
         by_fold += [pearson(predicted[test], gold[test]) for test in folds(gold, fold_count, seed)]
         error = np.mean((predicted - gold) ** 2)
         pooled.append([pearson(predicted, gold), spearman(predicted, gold), error])
@@ -119,7 +132,7 @@ def fit(
     gold: np.ndarray,
     output: Path,
     *,
-    bounded: bool = False,
+    curve: str = "linear",
     drop_citations: bool = False,
     fold_count: int = 10,
     repeats: int = 10,
@@ -132,8 +145,8 @@ def fit(
     if not np.ptp(features, axis=0).any():
         raise InputError("Every method gives all pairs the same score. Choose other methods.")
     scale = (float(gold.min()), float(gold.max()))
-    figures = cross_validate(features, gold, scale if bounded else None, fold_count, repeats)
-    line = fit_line(features, gold, scale if bounded else None)
+    figures = cross_validate(features, gold, curve, fold_count, repeats)
+    line = fit_line(features, gold, curve)
 
     shared, options = registry.shared, registry.options
     if shared.setups_used:

@@ -14,12 +14,14 @@ from ontology_store.errors import InputError
 from ontosim.conflicts.finder import find_conflicts
 from ontosim.limits import check_text
 from ontosim.sentences.registry import Registry
+from ontosim.sentences.regression import Regression
 
 SEARCH_CANDIDATES = 500
 NEIGHBOURS = 30
-DUPLICATE_SHARE_OF_SCALE = 0.875  # 3.5 on the scale from 0 to 4
+# Default thresholds, as shares of a method's scale. A regression crowds close pairs near its top.
+DUPLICATE_SHARE, DUPLICATE_SHARE_OF_RATINGS = 0.8, 3.75 / 4
 # A pair is scored if its tf-idf cosine is within this of the threshold's share of the scale.
-_SLACK = 0.6
+_SLACK = 0.65
 _CELLS_AT_ONCE = 20_000_000
 _TEXTS_AT_ONCE = 5_000
 
@@ -49,11 +51,6 @@ def search(
     return [Hit(int(chosen[i]), float(scores[i])) for i in np.argsort(-scores, kind="stable")[:k]]
 
 
-def default_threshold(scale: tuple[float, float]) -> float:
-    low = max(scale[0], 0)
-    return low + (scale[1] - low) * DUPLICATE_SHARE_OF_SCALE
-
-
 def close_pairs(
     registry: Registry,
     method: str,
@@ -64,7 +61,9 @@ def close_pairs(
     """The pairs of these distinct texts that reach the threshold, the closest first."""
     scorer = registry.scorer(method)
     low, high = max(scorer.range[0], 0), scorer.range[1]
-    threshold = default_threshold(scorer.range) if threshold is None else threshold
+    if threshold is None:
+        share = DUPLICATE_SHARE_OF_RATINGS if isinstance(scorer, Regression) else DUPLICATE_SHARE
+        threshold = low + (high - low) * share
     if not low < threshold <= high:
         raise InputError(
             f"The threshold is {threshold}. Give one above {low:g} and up to {high:g}."
