@@ -14,7 +14,7 @@ from concept_mapper.words import fold, normal_form
 
 _FILLERS = ("of", "the", "in", "and", "to")
 _NEGATIONS = ("no", "not", "non", "without")
-# Endings that turn a noun into its adjective or its process: ischemia, ischemic; fibrosis, fibrotic.
+# Endings that tell a noun from its adjective: ischemia, ischemic; fibrosis, fibrotic.
 _ENDING = re.compile(
     r"(?<=.{5})(?:icity|[ts]ical|[ts]ic|ical|ic|ia|ive|ion|ous|al|ar|ism|se|sy|ed|ing|us|[aey])$"
 )

@@ -77,7 +77,8 @@ def _passes(table: np.ndarray, hashes: np.ndarray) -> np.ndarray:
 
 def _build(ontologies: Sequence[StoredOntology]) -> Arrays:
     normal, folded = cache(normal_form), cache(fold)
-    names, facts, keys, owners = [], [], [], []
+    names: list[str] = []
+    facts, keys, owners = [], [], []
     starts: set[str] = set()
     for place, ontology in enumerate(ontologies):
         for concept, name, rank in ontology.all_names():
@@ -89,7 +90,7 @@ def _build(ontologies: Sequence[StoredOntology]) -> Arrays:
                 owners.append(len(names))
             starts.update(accumulate(map(normal, parts[:-1])))
             names.append(name)
-            facts.append((place, concept, rank, len(facts)))
+            facts.append((place, concept, rank, 0))
     table = np.array(facts, np.int32).reshape(-1, 4)
     concepts = table[:, 0].astype(np.int64) << 32 | table[:, 1]
     by_rank = np.lexsort((table[:, 2] != Rank.LABEL, concepts))

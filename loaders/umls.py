@@ -58,7 +58,7 @@ def load(
 
     sources = set(sources)
     atoms = _read_atoms(tables["MRCONSO"], sources, language)
-    types = defaultdict(list)
+    types: dict[str, list[str]] = defaultdict(list)
     for row in tables["MRSTY"].rows():
         if row[0] in atoms.names:
             types[row[0]] += (intern(row[1]), intern(row[3]))

@@ -43,8 +43,8 @@ def records(file: File, tags: Collection[str], opening: Collection[str] = ()) ->
                         yield element
                     continue
                 open_elements.pop()
-                if element is record:
-                    yield element
+                if record is not None and element is record:
+                    yield record
                     record = None
                 if record is None:
                     pending_bytes = 0

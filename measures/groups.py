@@ -34,7 +34,7 @@ def _mean_best(measure: Measure, terms: Ragged, a: Ragged, b: Ragged) -> np.ndar
 
 
 def simgic_matrix(taxonomy: Taxonomy, ic: np.ndarray, a: Ragged, b: Ragged) -> np.ndarray:
-    """Pesquita et al. (2008): the IC of the shared ancestors over the IC of all. Rows hold nodes."""
+    """Pesquita et al. (2008): the shared ancestors' IC over all ancestors'. Rows hold nodes."""
     from scipy.sparse import csr_array
 
     def ancestry(groups: Ragged) -> csr_array:

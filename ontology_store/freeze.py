@@ -162,7 +162,7 @@ def _depths(edges: np.ndarray, keys: list[str]) -> np.ndarray:
 
 
 def _ancestors(parents: Ragged, depth: np.ndarray) -> tuple[Ragged, np.ndarray]:
-    """Each node's ancestors are its parents', one edge farther. Works a slice of a level at once."""
+    """Each node's ancestors are its parents', one edge farther. It goes level by level."""
     size = len(depth)
     offsets = np.zeros(size + 1, np.int64)
     values, distances = np.empty(size, np.uint32), np.empty(size, np.uint16)
@@ -183,7 +183,8 @@ def _ancestors(parents: Ragged, depth: np.ndarray) -> tuple[Ragged, np.ndarray]:
                 "which is the limit. Build from fewer sources or relations."
             )
         if offsets[stop] > len(values):
-            values, distances = (np.resize(a, offsets[stop] * 3 // 2) for a in (values, distances))
+            room = offsets[stop] * 3 // 2
+            values, distances = np.resize(values, room), np.resize(distances, room)
         values[offsets[start] : offsets[stop]] = links >> 16 & 0xFFFFFFFF
         distances[offsets[start] : offsets[stop]] = links & 0xFFFF
     return Ragged(offsets, values[: offsets[-1]]), distances[: offsets[-1]]

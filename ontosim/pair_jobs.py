@@ -1,7 +1,7 @@
 """Scoring a table of pairs a chunk at a time. A job is plain data, so it can go to a worker."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -148,7 +148,7 @@ class TableScoring:
         run_all: Callable[[Iterable[Pairs]], Iterable[Scored]],
         workers: int = 1,
         progress: Progress = no_progress,
-    ) -> Iterator[ScoredRow]:
+    ) -> Generator[ScoredRow, None, None]:
         waiting: deque[list[tuple[int, list[str]]]] = deque()
 
         def work() -> Iterator[Pairs]:

@@ -81,9 +81,10 @@ def _become_worker() -> None:
 
 
 def on_processes(task: Task, jobs: int, chunks: Iterable[Pairs]) -> Iterator[Scored]:
+    score = partial(_score, pickle.dumps(task))
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_worker)
     try:
-        yield from _in_order(partial(pool.submit, _score, pickle.dumps(task)), chunks, 2 * jobs)
+        yield from _in_order(lambda chunk: pool.submit(score, chunk), chunks, 2 * jobs)
     except BrokenExecutor as error:
         raise OntosimError(
             "A worker died, perhaps for lack of memory. Use fewer --jobs."

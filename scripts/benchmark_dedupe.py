@@ -23,7 +23,9 @@ def main(data: Path, folder: Path) -> None:
     everything = distinct_sentences(data, 4 * SENTENCES)
     path = folder / "sentences.txt"
     path.write_text("\n".join(everything[-SENTENCES:]), encoding="utf-8")
-    print(f"{SENTENCES:,} sentences:", run(*ONTOSIM, "dedupe", path, "--method", "fast"), flush=True)
+    print(
+        f"{SENTENCES:,} sentences:", run(*ONTOSIM, "dedupe", path, "--method", "fast"), flush=True
+    )
 
     # Stretches of running text, since sentences drawn one by one are hardly ever alike.
     starts = np.linspace(0, len(everything) - STRETCH, SAMPLE // STRETCH, dtype=int)
@@ -35,7 +37,9 @@ def main(data: Path, folder: Path) -> None:
     for threshold in (3.75, 3.5):
         wanted = {pairs[i] for i in np.flatnonzero(scores >= threshold)}
         found = wanted & set(close_pairs(registry, "fast", sample, threshold, no_progress))
-        print(f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds")
+        print(
+            f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds"
+        )
 
 
 if __name__ == "__main__":

@@ -21,7 +21,9 @@ from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
 
 CURVE = "bounded"
 ENCODER, ALIGNED = f"encoder:{DEFAULT_ENCODER}", f"align:{DEFAULT_ENCODER}"
-MAPPERS = {"best": "scispacy", "fast": "dictionary"}
+# This threshold gives a sibling concept no credit. With credit, a sibling that the linker knows
+# would outrank a synonym that it does not.
+OPTIONS = {"best": Options("scispacy", threshold=0.4), "fast": Options("dictionary", threshold=0.4)}
 CHOICES = {
     "best": [
         [ENCODER, "qgram", "ubsm", ALIGNED],
@@ -83,12 +85,16 @@ def main(data: Path) -> None:
     for name, choices in CHOICES.items():
         sets = [*choices, *ABLATION.values()] if name == "best" else choices
         methods = list(dict.fromkeys(method for methods in sets for method in methods))
-        features = fitting.feature_table(Registry(lambda: store, Options(MAPPERS[name])), methods, pairs, True)
+        features = fitting.feature_table(
+            Registry(lambda: store, OPTIONS[name]), methods, pairs, True
+        )
         columns = by_model[name] = dict(zip(methods, features.T, strict=True))
         chosen, path = choose(columns, choices, gold, repeats=10), SHIPPED_FOLDER / f"{name}.json"
-        registry = Registry(lambda: store, Options(MAPPERS[name]))
+        registry = Registry(lambda: store, OPTIONS[name])
         credit = "BIOSSES (Sogancioglu, Ozturk and Ozgur, 2017)"
-        facts = fitting.fit(registry, chosen, pairs, gold, path, curve=CURVE, drop_citations=True, fitted_on=credit)
+        facts = fitting.fit(
+            registry, chosen, pairs, gold, path, curve=CURVE, drop_citations=True, fitted_on=credit
+        )
         honest = resampled(nested(columns, choices, gold), gold)
         facts["cross_validation"]["pooled_pearson_with_selection"] = round(honest[0], 4)
         model_files.save(path, "regression", facts)
@@ -96,7 +102,9 @@ def main(data: Path) -> None:
     before = None
     for step, methods in ABLATION.items():
         now = resampled(fitting.out_of_fold(table(by_model["best"], methods), gold, CURVE), gold)
-        print(f"| {step} | {interval(now)} | {'' if before is None else interval(now - before, '+')} |")
+        print(
+            f"| {step} | {interval(now)} | {'' if before is None else interval(now - before, '+')} |"
+        )
         before = now
 
 

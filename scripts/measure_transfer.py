@@ -27,7 +27,9 @@ def synonyms_and_siblings(abstracts: list[Abstract], mesh: ontosim.Ontology) -> 
         if len(gold.ids) == 1:
             spellings[gold.ids[0]].add(gold.text)
     ids = sorted(spellings)
-    known = [id_ for id_, k in zip(ids, mesh.resolve(ids, allow_unknown=True).known, strict=True) if k]
+    known = [
+        id_ for id_, k in zip(ids, mesh.resolve(ids, allow_unknown=True).known, strict=True) if k
+    ]
     graph, parents = mesh.to_networkx(), defaultdict(set)
     for child, parent in graph.edges:
         parents[graph.nodes[child]["id"]].add(parent)
@@ -40,7 +42,10 @@ def synonyms_and_siblings(abstracts: list[Abstract], mesh: ontosim.Ontology) -> 
             synonyms = sorted(s for s in spellings[id_] if s.lower() != text.lower())
             siblings = [other for other in known if other != id_ and parents[other] & parents[id_]]
             if synonyms and siblings:
-                swaps = chance.choice(synonyms), chance.choice(sorted(spellings[chance.choice(siblings)]))
+                swaps = (
+                    chance.choice(synonyms),
+                    chance.choice(sorted(spellings[chance.choice(siblings)])),
+                )
                 triples.append((title, *(title[:start] + swap + title[end:] for swap in swaps)))
     return triples
 
@@ -59,7 +64,10 @@ def main(data: Path) -> None:
     for method in ("best", "fast", "encoder"):
         scores = store.scorer(method).score([(t[0], other) for t in triples for other in t[1:]])
         share = np.mean(scores[0::2] > scores[1::2])
-        print(f"{method}: the synonym ranks higher in {share:.1%} of {len(triples)} titles", flush=True)
+        print(
+            f"{method}: the synonym ranks higher in {share:.1%} of {len(triples)} titles",
+            flush=True,
+        )
     for method in ("block", "wbsm-plain", "wbsm", "ubsm-plain", "ubsm", "com-plain", "com", "fast"):
         rank = title_finds_conclusion(abstracts, store.scorer(method))
         print(f"{method}: mean reciprocal rank {rank:.3f}", flush=True)

@@ -15,7 +15,11 @@ from ontosim.cli import cli
 from tests import samples
 
 settings.register_profile(
-    "seeded", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 COMMAND = [sys.executable, "-m", "ontosim"]
@@ -63,7 +67,10 @@ def built(tmp_path):
     """Build one ontology from paths, or from a file's content, and return it."""
 
     def build(format, *sources, **options):
-        paths = [s if isinstance(s, Path) else samples.write(tmp_path / f"input{n}", s) for n, s in enumerate(sources)]
+        paths = [
+            s if isinstance(s, Path) else samples.write(tmp_path / f"input{n}", s)
+            for n, s in enumerate(sources)
+        ]
         ontosim.build(format, *paths, store=tmp_path / "built.sqlite", name="built", **options)
         return ontosim.open(tmp_path / "built.sqlite")["built"]
 
@@ -72,7 +79,9 @@ def built(tmp_path):
 
 class Runner:
     def __call__(self, *arguments, input=None):
-        result = CliRunner().invoke(cli, list(map(str, arguments)), input=input, catch_exceptions=False)
+        result = CliRunner().invoke(
+            cli, list(map(str, arguments)), input=input, catch_exceptions=False
+        )
         assert result.exit_code == 0, result.stderr
         return result
 

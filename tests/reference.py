@@ -28,7 +28,9 @@ class Reference:
         def leaves(nodes):
             return sum(not self.graph.pred[n] for n in nodes)
 
-        return -math.log((leaves(self.below(node)) / len(self.up(node)) + 1) / (leaves(self.graph) + 1))
+        return -math.log(
+            (leaves(self.below(node)) / len(self.up(node)) + 1) / (leaves(self.graph) + 1)
+        )
 
     def score(self, measure, a, b, ic=None):
         ic, depth = ic or self.seco, self.depth

@@ -54,7 +54,14 @@ WORDNET = {
         ("mouse", [6]),
         ("patient", [0]),
     ],
-    "verb": [("move", []), ("run", [0]), ("walk", [0]), ("show", []), ("restrain", [5]), ("inhibit", [4])],
+    "verb": [
+        ("move", []),
+        ("run", [0]),
+        ("walk", [0]),
+        ("show", []),
+        ("restrain", [5]),
+        ("inhibit", [4]),
+    ],
     "adj": [("big large", []), ("green", [])],
 }
 
@@ -73,7 +80,9 @@ def mesh_xml(descriptors=DESCRIPTORS):
     records = []
     for id_, name, terms, numbers in descriptors:
         trees = "".join(f"<TreeNumber>{number}</TreeNumber>" for number in numbers)
-        entries = "".join(f"<Term><String>{escape(term)}</String></Term>" for term in [name, *terms])
+        entries = "".join(
+            f"<Term><String>{escape(term)}</String></Term>" for term in [name, *terms]
+        )
         records.append(
             f"<DescriptorRecord><DescriptorUI>{id_}</DescriptorUI>"
             f"<DescriptorName><String>{escape(name)}</String></DescriptorName>"
@@ -84,7 +93,9 @@ def mesh_xml(descriptors=DESCRIPTORS):
             f"<ConceptList><Concept><TermList>{entries}</TermList></Concept></ConceptList>"
             "</DescriptorRecord>\n"
         )
-    return f'<?xml version="1.0"?>\n<DescriptorRecordSet>\n{"".join(records)}</DescriptorRecordSet>\n'
+    return (
+        f'<?xml version="1.0"?>\n<DescriptorRecordSet>\n{"".join(records)}</DescriptorRecordSet>\n'
+    )
 
 
 def write_wordnet(folder):
@@ -95,7 +106,9 @@ def write_wordnet(folder):
         for offset, (words, ups) in enumerate(synsets):
             listed = " ".join(f"{word} 0" for word in words.split())
             pointers = "".join(f" @ {up:08} {letter} 0000" for up in ups)
-            data.append(f"{offset:08} 00 {letter} {len(words.split()):02x} {listed} {len(ups):03}{pointers} | a gloss\n")
+            data.append(
+                f"{offset:08} 00 {letter} {len(words.split()):02x} {listed} {len(ups):03}{pointers} | a gloss\n"
+            )
             for word in words.split():
                 senses.setdefault(word, []).append(f"{offset:08}")
         index = (f"{w} {letter} {len(s)} 0 {len(s)} 0 {' '.join(s)}\n" for w, s in senses.items())
@@ -117,6 +130,8 @@ def build_small_store(folder):
     store = folder / "store.sqlite"
     ontosim.build("wordnet", write_wordnet(folder / "dict"), store=store)
     ontosim.build("mesh", write(folder / "desc2024.xml", mesh_xml()), store=store)
-    ontosim.build("obo", write(folder / "genes.obo", obo({id_: [] for id_ in GENES}, GENES)), store=store)
+    ontosim.build(
+        "obo", write(folder / "genes.obo", obo({id_: [] for id_ in GENES}, GENES)), store=store
+    )
     ontosim.build("obo", write(folder / "drugs.obo", obo(ANTIBIOTICS)), store=store)
     return store

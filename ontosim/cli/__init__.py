@@ -57,23 +57,26 @@ class _Commands(click.Group):
             raise  # click ends quietly
         except click.UsageError as error:
             place = error.ctx.command_path if error.ctx else "ontosim"
-            raise _failure(f"{error.format_message()} See '{place} --help'.", 2) from error
+            raise _UsageFailure(f"{error.format_message()} See '{place} --help'.") from error
         except OntosimError as error:
-            raise _failure(str(error)) from error
+            raise _Failure(str(error)) from error
         except OSError as error:
             _drop_unwritten_output()
             place = error.filename or "the output"
-            raise _failure(f"{place}: {error.strerror or error}. Check it and the disk.") from error
+            raise _Failure(f"{place}: {error.strerror or error}. Check it and the disk.") from error
         except MemoryError as error:
-            raise _failure("Out of memory. Use a smaller input, or fewer --jobs.") from error
+            raise _Failure("Out of memory. Use a smaller input, or fewer --jobs.") from error
         finally:
             log.removeHandler(handler)
 
 
-def _failure(message: str, status: int = 1) -> click.ClickException:
-    failure = click.ClickException(printable(" ".join(message.split("\n"))))
-    failure.exit_code = status
-    return failure
+class _Failure(click.ClickException):
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(" ".join(message.split("\n"))))
+
+
+class _UsageFailure(_Failure):
+    exit_code = 2
 
 
 def _drop_unwritten_output() -> None:

@@ -91,7 +91,7 @@ def _term_scores(
     if len(scoring.ontologies or ()) > 1:
         raise click.UsageError("Terms are compared in one ontology, so give --in once.")
     sample = [term for pair in rated.pairs[:200] for term in pair]
-    name = choose_ontology(store(), (scoring.ontologies or [None])[0], sample).name
+    name = choose_ontology(store(), next(iter(scoring.ontologies or ()), None), sample).name
     approximate = not exact and scoring.mapper != "dictionary"
     result = ConceptJob(name, measures, scoring.ic or "seco", approximate).start(store)(rated.pairs)
     facts.update(ontology=name, taken=result.taken, unknown=result.unknown)

@@ -25,9 +25,8 @@ def info(as_json: bool, store: options.StoreAccess) -> None:
         return
     say(f"{opened.path} (format version {opened._database.version})")
     for name, facts in described.items():
-        say(
-            f"\n{name}: {facts['concepts']:,} concepts, {facts['edges']:,} edges, depth {facts['depth']}"
-        )
+        sizes = "{concepts:,} concepts, {edges:,} edges, depth {depth}".format_map(facts)
+        say(f"\n{name}: {sizes}")
         for key in ("source", "version", "licence"):
             say(f"  {key}: {facts[key]}")
         say(f"  information content: {', '.join(facts['ic'])}")

@@ -74,7 +74,13 @@ def methods(as_json: bool) -> None:
 @click.option(
     "--repeats", type=click.IntRange(1), default=10, show_default=True, help="Its repeats."
 )
-@click.option("--curve", type=click.Choice(["linear", "bounded", "isotonic"]), default="linear", show_default=True, help="What maps the weighted sum to a score.")
+@click.option(
+    "--curve",
+    type=click.Choice(["linear", "bounded", "isotonic"]),
+    default="linear",
+    show_default=True,
+    help="What maps the weighted sum to a score.",
+)
 @click.option("--drop-citations", is_flag=True, help="Remove citation markers before scoring.")
 @options.as_json
 @options.scoring

@@ -81,14 +81,21 @@ def _layout(
     return Layout(split([columns or ""]), header, "\t" if delimiter == "tab" else delimiter, sheet)
 
 
-def _scoring(ontologies: Sequence[str], weights: Sequence[str], **others: Any) -> Any:
+def _scoring(
+    ontologies: Sequence[str], weights: Sequence[str], unit_threshold: float | None, **others: Any
+) -> Any:
     from ontosim.sentences.registry import Options
 
     try:
         shares = {name: float(share) for name, share in (w.split("=") for w in split(weights))}
     except ValueError as error:
         raise InputError("--weight takes NAME=NUMBER, such as --weight wbsm=0.3.") from error
-    return Options(ontologies=split(ontologies) or None, weights=shares or None, **others)
+    return Options(
+        ontologies=split(ontologies) or None,
+        weights=shares or None,
+        threshold=unit_threshold,
+        **others,
+    )
 
 
 store = bundle(
@@ -135,9 +142,8 @@ scoring = bundle(
         multiple=True,
         help="COM's share for wbsm, ubsm or an ontology.",
     ),
-    threshold=click.option(
+    unit_threshold=click.option(
         "--unit-threshold",
-        "threshold",
         type=float,
         help="In WBSM and UBSM, similarities up to this are 0.",
     ),

@@ -1,6 +1,7 @@
 """What `concepts` and `sentences` share: one pair from the arguments, or a whole file."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import partial
@@ -64,7 +65,7 @@ def score_file(
         scoring = TableScoring(table, columns, job)
         run_all = _runner(job, files, store)
         # Rows that go to the terminal would tear a progress bar, and are progress enough.
-        silent = files.output is None and click.get_text_stream("stdout").isatty()
+        silent = files.output is None and sys.stdout.isatty()
         with (
             nullcontext(no_progress) if silent else console.progress() as progress,
             closing(scoring.rows(run_all, files.jobs, progress)) as rows,
@@ -112,9 +113,9 @@ def _write(
     for name in set(names) & set(table.header):
         log.warning("%s has a column %r already; the new one comes after it.", table.label, name)
 
-    def cells(row: ScoredRow) -> list[Cell]:
+    def whole(row: ScoredRow) -> list[Cell]:
         return [*row.cells, *row.scores, *(make(row.details) for make in extra_columns.values())]
 
     write_table(
-        output, [*table.header, *names, *extra_columns], map(cells, rows), table.bare_quotes
+        output, [*table.header, *names, *extra_columns], map(whole, rows), table.bare_quotes
     )

@@ -157,7 +157,9 @@ def search(
 @click.argument("file", type=options.FILE)
 @_method
 @click.option(
-    "--threshold", type=float, help="The least score of a duplicate.  [default: 3.75 of 4, 0.8 of 1]"
+    "--threshold",
+    type=float,
+    help="The least score of a duplicate.  [default: 3.75 of 4, 0.8 of 1]",
 )
 @options.as_json
 @options.output

@@ -15,7 +15,8 @@ def _phrases(listed: str) -> set[tuple[str, ...]]:
 
 _BEFORE = _phrases(
     "no, not, n't, never, neither, nor, none, nobody, nothing, cannot, without, non, deny, denies,"
-    "denied, denying, absence of, lack of, lacks, lacked, lacking, free of, free from, negative for,"
+    "denied, denying, absence of, lack of, lacks, lacked, lacking, free of, free from,"
+    "negative for,"
     "fail to, fails to, failed to, failure to, unable to, rules out, ruled out, unlikely to"
 )
 _AFTER = _phrases("absent, ruled out, excluded, negative, unlikely, undetectable, denied")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from concept_mapper.words import stem
@@ -20,7 +21,8 @@ improve better best ameliorate beneficial | worsen worse worst deteriorate aggra
 left | right; upper | lower; anterior | posterior; superior | inferior; proximal | distal;
 medial | lateral; dorsal | ventral; internal | external; ipsilateral | contralateral;
 unilateral | bilateral; positive | negative; present presence | absent absence; acute | chronic;
-benign | malignant; male man men boy | female woman women girl; before | after; early earlier | late later;
+benign | malignant; male man men boy | female woman women girl;
+before | after; early earlier | late later;
 mild | severe; maximum maximal | minimum minimal; large larger bigger | small smaller;
 long longer | short shorter; start begin initiate continue | stop discontinue cease;
 agonist | antagonist; sensitive susceptible | resistant; dominant | recessive; systolic | diastolic;
@@ -40,7 +42,7 @@ _PREFIXES = (
     ("pro", "anti"),
 )
 _NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|ir|ab|non|dis|de|anti|a)(?=\w{5})")
-# Their stems are those of words with no direction: active, dependent on a block.
+# These share a stem with a word above, but take no side.
 _NO_POLE = {
     "active",
     "activity",
@@ -78,13 +80,13 @@ def opposite_conflicts(
     """A negated word takes no side: "not effective" agrees with "ineffective"."""
     left, right = _places(a, a_negated, b), _places(b, b_negated, a)
     for axis in sorted(left.keys() & right.keys()):
-        if len({pole for pole, _ in left[axis] + right[axis]}) == 1:
+        if len({pole for pole, _ in left[axis] + right[axis]}) < 2:
             continue
         claims = [
             [_Claim(pole, place, sentence.context(place, place)) for pole, place in places[axis]]
             for sentence, places in ((a, left), (b, right))
         ]
-        for x, y in counterparts(*claims, _affinity):
+        for x, y in counterparts(claims[0], claims[1], _affinity):
             # A prefix on the same root is evidence enough of a shared subject.
             if x.pole != y.pole and (
                 not axis.isdigit() or shared_share(x.context, y.context) >= SHARED_CONTEXT
@@ -110,18 +112,27 @@ def _places(
         for axis, pole in _POLES.get(stem(word), ()) if word not in _NO_POLE else ():
             places[axis].append((pole, place))
         for prefixes in _PREFIXES:
-            for pole, prefix in enumerate(prefixes):
+            for pole, prefix in zip((False, True), prefixes, strict=True):
                 # "pre-operative" has its root in the next token.
                 root = (
                     "".join(words[place + 1 : place + 2]) if word == prefix else word[len(prefix) :]
                 )
                 if word.startswith(prefix) and len(root) > 3:
-                    places[f"{prefixes[0]}-{root[:5]}"].append((bool(pole), place))
+                    places[f"{prefixes[0]}-{root[:5]}"].append((pole, place))
         if word in denied:
             places[f"not-{word}"].append((False, place))
         if (found := _NEGATIVE_PREFIX.match(word)) and word[found.end() :] in theirs:
             places[f"not-{word[found.end() :]}"].append((True, place))
-    return places
+    return {axis: _one_sided(found, words) for axis, found in places.items()}
+
+
+def _one_sided(found: list[tuple[bool, int]], words: list[str]) -> list[tuple[bool, int]]:
+    """A phrase like "left and right" takes no side."""
+    both = set()
+    for (pole, place), (other, later) in pairwise(found):
+        if pole != other and words[place + 1 : later] in (["and"], ["or"], []):
+            both |= {place, later}
+    return [claim for claim in found if claim[1] not in both]
 
 
 def _is_idiom(words: list[str], place: int) -> bool:

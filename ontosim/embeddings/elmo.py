@@ -20,7 +20,7 @@ States = dict[tuple[int, int], tuple[np.ndarray, np.ndarray]]
 
 
 class Elmo:
-    """Each sentence starts from a zero state. AllenNLP carries state over, so order matters there."""
+    """Each sentence starts from a zero state, where AllenNLP carries state from the last one."""
 
     def __init__(self, options: Mapping[str, Any], weights: Mapping[str, np.ndarray]) -> None:
         self._cnn, self._lstm, self._weights = options["char_cnn"], options["lstm"], weights
@@ -52,7 +52,7 @@ class Elmo:
         by_length = defaultdict(list)
         for number, tokens in enumerate(sentences):
             by_length[len(tokens)].append(number)
-        embedded = {}
+        embedded: dict[int, np.ndarray] = {}
         for numbers in by_length.values():
             layers = self.layers([sentences[number] for number in numbers], {})
             embedded.update(zip(numbers, np.concatenate(layers, axis=2), strict=True))

@@ -14,7 +14,7 @@ _TOKENS_AT_ONCE = 1_024
 
 
 def default_layers(count: int) -> list[int]:
-    """Two layers from the bottom, which know the word, and two near the top, which know its context.
+    """Two low layers, which know the word, and two near the top, which know its context.
 
     On SICK's training set these beat the last four, which are shaped by the pretraining task.
     """

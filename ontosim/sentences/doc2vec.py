@@ -122,7 +122,7 @@ class Doc2VecScorer(SentenceScorer):
 
     def _score(self, batch: Batch) -> np.ndarray:
         with self._lock:
-            vectors = np.stack([self._infer(text) for text in batch.texts]).astype(np.float64)
+            vectors = np.stack([self._infer(text) for text in batch.texts])
         if unknown := [
             text for text, vector in zip(batch.texts, vectors, strict=True) if not vector.any()
         ]:
@@ -131,21 +131,26 @@ class Doc2VecScorer(SentenceScorer):
         return cosines(without_component(vectors, self._direction), batch)
 
     def _infer(self, text: str) -> np.ndarray:
+        """A long text's vector is its pieces', weighted by their lengths."""
+        total = np.zeros(self._model.vector_size)
+        for piece in _pieces(content_words(text)):
+            total += len(piece) * unit_length(self._infer_piece(piece))
+        return total
+
+    def _infer_piece(self, piece: list[str]) -> np.ndarray:
         vector = np.zeros((1, self._model.vector_size), np.float32)
         work, unlocked = np.zeros_like(vector[0]), np.ones(1, np.float32)
         self._model.random.seed(0)
-        pieces = _pieces(content_words(text))
         for rate in self._rates:
-            for piece in pieces:
-                train_document_dbow(
-                    self._model,
-                    piece,
-                    [0],
-                    rate,
-                    work,
-                    learn_words=False,
-                    learn_hidden=False,
-                    doctag_vectors=vector,
-                    doctags_lockf=unlocked,
-                )
+            train_document_dbow(
+                self._model,
+                piece,
+                [0],
+                rate,
+                work,
+                learn_words=False,
+                learn_hidden=False,
+                doctag_vectors=vector,
+                doctags_lockf=unlocked,
+            )
         return vector[0]

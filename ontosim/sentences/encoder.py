@@ -81,7 +81,7 @@ class Encoder:
         by_length = defaultdict(list)
         for window in (window for own in windows for window in own):
             by_length[len(window)].append(window)
-        states = {}
+        states: dict[int, np.ndarray] = {}
         for length, group in sorted(by_length.items()):
             step = max(_TOKENS_AT_ONCE // max(length, 1), 1)
             for start in range(0, len(group), step):

@@ -1,4 +1,4 @@
-"""Searching sentences and grouping near-duplicates: tf-idf picks candidates, the method scores them."""
+"""Search and dedupe: tf-idf picks candidates, and the method scores them."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Paths inside methods' names. A saved model holds them relative to itself, so they move with it."""
+"""Paths inside methods' names. A model saves them relative to itself, so they can move with it."""
 
 import hashlib
 import os

@@ -50,7 +50,7 @@ class Guard:
 
         refusal = self._refusal(scope)
         body, more, size = bytearray(), True, 0
-        # A client that is still sending would miss the answer, so a little more is read and dropped.
+        # A client that is still sending would miss the answer, so some more is read and dropped.
         while more and size <= 10 * MAX_BODY_BYTES:
             message = await receive()
             if message["type"] != "http.request":

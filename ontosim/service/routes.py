@@ -1,4 +1,4 @@
-"""The routes under /v1. A POST takes a batch; a GET takes one item and answers as a batch of one."""
+"""The routes under /v1. A POST takes a batch; a GET takes one item, as a batch of one."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -44,7 +44,7 @@ def info(offer: Offered) -> schemas.Json:
 
 @router.post("/concepts")
 def concept_pairs(body: schemas.ConceptPairs, offer: Offered) -> schemas.ConceptScores:
-    return _concepts(offer, body, body.pairs)
+    return _concepts(offer, body, [(a, b) for a, b in body.pairs])
 
 
 @router.get("/concepts")
@@ -56,7 +56,7 @@ def concept_pair(
 
 @router.post("/sentences")
 def sentence_pairs(body: schemas.SentencePairs, offer: Offered) -> schemas.SentenceScores:
-    return _sentences(offer, body, body.pairs)
+    return _sentences(offer, body, [(a, b) for a, b in body.pairs])
 
 
 @router.get("/sentences")
@@ -157,7 +157,7 @@ def _sentences(
     result = job.run(pairs, {name: scorer}, offer.store)
     return schemas.SentenceScores(
         method=name,
-        range=scorer.range,
+        range=list(scorer.range),
         scores=result.scores[:, 0].tolist(),
         conflicts=[detail["conflicts"] for detail in result.details],
         explanations=[detail["explanations"][name] for detail in result.details if options.explain],

@@ -45,7 +45,9 @@ class ConceptOptions(InOntology):
 
 
 class ConceptPairs(ConceptOptions):
-    pairs: list[tuple[Term, Term]] = Field(max_length=MAX_BATCH)
+    pairs: list[Annotated[list[Term], Field(min_length=2, max_length=2)]] = Field(
+        max_length=MAX_BATCH
+    )
 
 
 class ConceptPair(ConceptOptions):
@@ -59,7 +61,9 @@ class SentenceOptions(Request):
 
 
 class SentencePairs(SentenceOptions):
-    pairs: list[tuple[Text, Text]] = Field(max_length=MAX_BATCH)
+    pairs: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = Field(
+        max_length=MAX_BATCH
+    )
 
 
 class SentencePair(SentenceOptions):
@@ -128,7 +132,7 @@ class ConceptScores(BaseModel):
 
 class SentenceScores(BaseModel):
     method: str
-    range: tuple[float, float]
+    range: list[float] = Field(description="The least and greatest score.")
     scores: list[float]
     conflicts: list[list[dict[str, str]]]
     explanations: list[Json]

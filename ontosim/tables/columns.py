@@ -74,7 +74,7 @@ def read_list(table: Table, chosen: Sequence[str]) -> list[tuple[int, str]]:
 def read_rated(
     table: Table, chosen: Sequence[str], rating: str | None, kind: str | None
 ) -> RatedPairs:
-    """With no `kind`, the header says whether these are terms or sentences, or else their length."""
+    """With no `kind`, the header or else their length tells terms from sentences."""
     a, b = pair_columns(table, chosen, kind or "sentences")
     if rating is not None:
         found = [table.column(rating)]

@@ -3,7 +3,9 @@ import pytest
 import ontosim
 from ontosim import linking
 
-needs_scispacy = pytest.mark.skipif(not linking.has_scispacy(), reason="scispaCy needs Python below 3.13")
+needs_scispacy = pytest.mark.skipif(
+    not linking.has_scispacy(), reason="scispaCy needs Python below 3.13"
+)
 
 
 @pytest.fixture(params=["dictionary", pytest.param("scispacy", marks=needs_scispacy)])
@@ -42,7 +44,9 @@ def test_spellings(small, mapper, text, name):
     assert found(small, f"😀 So it is  ({text}), we think.", mapper) == [(text, name)]
 
 
-@pytest.mark.parametrize("text", ["Was it a trial flutter?", "heart. Attack", "IT WAS NOT SO", "", " \n"])
+@pytest.mark.parametrize(
+    "text", ["Was it a trial flutter?", "heart. Attack", "IT WAS NOT SO", "", " \n"]
+)
 def test_what_is_no_mention(small, mapper, text):
     assert found(small, text, mapper) == []
 
@@ -62,7 +66,9 @@ def test_semantic_types_and_ontologies_filter(small, mapper):
 @needs_scispacy
 def test_an_abbreviation_takes_its_definition_over_a_gene(small):
     text = "Myocardial infarction (MIF) is common, and MIFs recur."
-    assert found(small, text, "scispacy")[1:] == [(short, "Myocardial Infarction") for short in ("MIF", "MIFs")]
+    assert found(small, text, "scispacy")[1:] == [
+        (short, "Myocardial Infarction") for short in ("MIF", "MIFs")
+    ]
     assert found(small, "The model imputed fraction (MIF) rose.", "scispacy") == []
     assert found(small, "MIF rose.", "scispacy") == [("MIF", "MIF")]
 
@@ -72,7 +78,9 @@ def test_near_matches_need_the_words_to_agree(small):
     (mention,) = small.link(["The rats were hypotensive."])[0]
     assert (mention.names[0], mention.match) == ("Hypotension", "approximate")
     assert found(small, "The rats were hypotensive.", "dictionary") == []
-    resolved = small["mesh"].resolve(["aspirin xqzzy wobble", "myocardial infraction x9"], approximate=True, allow_unknown=True)
+    resolved = small["mesh"].resolve(
+        ["aspirin xqzzy wobble", "myocardial infraction x9"], approximate=True, allow_unknown=True
+    )
     assert not resolved.known.any()
 
 
@@ -81,7 +89,9 @@ def test_a_spacy_model_chooses_the_spans(small, tmp_path):
     import spacy
 
     model = spacy.blank("en")
-    model.add_pipe("entity_ruler").add_patterns([{"label": "ENTITY", "pattern": "infarction of the myocardial"}])
+    model.add_pipe("entity_ruler").add_patterns(
+        [{"label": "ENTITY", "pattern": "infarction of the myocardial"}]
+    )
     model.to_disk(tmp_path)
     text = "An infarction of the myocardial kind, hypotensive."
     expected = [("infarction of the myocardial", "Myocardial Infarction")]
@@ -100,7 +110,10 @@ def test_without_scispacy_the_dictionary_serves_and_says_so(small_path, monkeypa
 
 
 def test_forgetting_changes_no_score(small_path, mapper, monkeypatch):
-    pairs = [("Dogs had heart attacks.", "A cat had a stroke."), ("lung tumours in mice", "a tumor")]
+    pairs = [
+        ("Dogs had heart attacks.", "A cat had a stroke."),
+        ("lung tumours in mice", "a tumor"),
+    ]
     expected = ontosim.open(small_path).scorer("com", mapper=mapper).score(pairs).tolist()
     monkeypatch.setattr(linking, "MAX_REMEMBERED", 3)
     scorer = ontosim.open(small_path).scorer("com", mapper=mapper)

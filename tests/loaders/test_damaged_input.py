@@ -22,8 +22,12 @@ from tests.loaders.test_mesh import ASCII, TREES
 from tests.loaders.test_obo import GRAPH, UNTIDY
 from tests.loaders.test_wordnet import LMF
 
-NOISE = st.sampled_from([b"", b"\n", b'"', b"|", b"\t", b"<", b"\\", b"{", b":", b" ", b"\0", b"\xff", b"9", b","])
-EDITS = st.lists(st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 7, 10**6]), NOISE), min_size=1, max_size=3)
+NOISE = st.sampled_from(
+    [b"", b"\n", b'"', b"|", b"\t", b"<", b"\\", b"{", b":", b" ", b"\0", b"\xff", b"9", b","]
+)
+EDITS = st.lists(
+    st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 7, 10**6]), NOISE), min_size=1, max_size=3
+)
 
 
 def damaged(content, edits):
@@ -68,7 +72,9 @@ def test_ontology_files(built, name, edits):
         assert len(built(format, damaged(content, edits)).to_networkx())
 
 
-@pytest.mark.parametrize("name", ["MRCONSO.RRF", "MRREL.RRF", "MRSAB.RRF", "data.noun", "index.verb", "verb.exc"])
+@pytest.mark.parametrize(
+    "name", ["MRCONSO.RRF", "MRREL.RRF", "MRSAB.RRF", "data.noun", "index.verb", "verb.exc"]
+)
 @given(edits=EDITS)
 def test_files_of_a_folder(built, tmp_path_factory, name, edits):
     folder, is_umls = tmp_path_factory.mktemp("release") / "files", name.endswith("RRF")
@@ -89,9 +95,15 @@ OTHERS = {
     "csv": (rated, 'term1,term2,score\n"a, b",c,"1,5"\nd,"e ""f""",2\n'),
     "tsv": (rated, 'title\nterm1\tterm2\tscore\n"a" b\tc\t1.5\nd\te\t2\n'),
     "jsonl": (rated, '{"term1": "a", "term2": "b", "score": 1}\n' * 3),
-    "sets": (lambda path: read_sets(read_table(File.at(path), Layout(), "sets"), ()), "p1\ta;b\np2\tc\td\n"),
+    "sets": (
+        lambda path: read_sets(read_table(File.at(path), Layout(), "sets"), ()),
+        "p1\ta;b\np2\tc\td\n",
+    ),
     "ic": (lambda path: wordnet_ic.read(File.at(path)), "wnver::x\n1740n 19 ROOT\n1930n 8.5\n"),
-    "corpus": (lambda path: list(corpus.paragraphs([path])), "<article><p>Some <i>text</i>.</p></article>"),
+    "corpus": (
+        lambda path: list(corpus.paragraphs([path])),
+        "<article><p>Some <i>text</i>.</p></article>",
+    ),
     "config": (read_config, "SAB :: include MSH\nREL :: include PAR, CHD\n"),
     "counts": (read_values, "SAB :: include MSH\nN :: 12\nC9000001<>3\nC9000002<>9\n"),
 }

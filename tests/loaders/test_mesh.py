@@ -13,12 +13,24 @@ SUPPLEMENT = """<SupplementalRecordSet><SupplementalRecord>
 <HeadingMappedToList><HeadingMappedTo><DescriptorReferredTo><DescriptorUI>*D900019</DescriptorUI>
 </DescriptorReferredTo></HeadingMappedTo></HeadingMappedToList>
 </SupplementalRecord></SupplementalRecordSet>"""
-ASCII_SUPPLEMENT = "*NEWRECORD\nNM = inventin\nSY = inventine|EN|NRW\nHM = *Aspirin/*analogs\nUI = C900001\n"
+ASCII_SUPPLEMENT = (
+    "*NEWRECORD\nNM = inventin\nSY = inventine|EN|NRW\nHM = *Aspirin/*analogs\nUI = C900001\n"
+)
 ASCII = "\n".join(
-    "\n".join(["*NEWRECORD", f"MH = {name}", *(f"ENTRY = {t}|T047|NON" for t in terms), *(f"MN = {n}" for n in numbers), f"UI = {id_}\n"])
+    "\n".join(
+        [
+            "*NEWRECORD",
+            f"MH = {name}",
+            *(f"ENTRY = {t}|T047|NON" for t in terms),
+            *(f"MN = {n}" for n in numbers),
+            f"UI = {id_}\n",
+        ]
+    )
     for id_, name, terms, numbers in samples.DESCRIPTORS
 )
-TREES = "".join(f"{name};{number}\n" for _, name, _, numbers in samples.DESCRIPTORS for number in numbers)
+TREES = "".join(
+    f"{name};{number}\n" for _, name, _, numbers in samples.DESCRIPTORS for number in numbers
+)
 SAVED = {
     "plain": str.encode,
     "gzip": lambda text: gzip.compress(text.encode()),
@@ -57,7 +69,10 @@ def test_a_descriptor_with_no_tree_number_is_outside(small):
         (TREES[:-3], r"line \d+: expected Name;TreeNumber"),
         ("<!DOCTYPE html><html>Not found</html>", "HTML page"),
         (samples.obo(samples.ANTIBIOTICS), "is not MeSH"),
-        ('<!DOCTYPE x [<!ENTITY a "aaaa">]><DescriptorRecordSet>&a;</DescriptorRecordSet>', "never expanded"),
+        (
+            '<!DOCTYPE x [<!ENTITY a "aaaa">]><DescriptorRecordSet>&a;</DescriptorRecordSet>',
+            "never expanded",
+        ),
         ("<DescriptorRecordSet>" + "<a>" * 500, "over 200 deep"),
     ],
     ids=range(8),
@@ -91,7 +106,9 @@ def nlm(monkeypatch):
 
 def test_a_dtd_is_never_fetched(built, nlm):
     address, _, asked = nlm
-    declared = samples.mesh_xml().replace("?>", f'?><!DOCTYPE DescriptorRecordSet SYSTEM "{address}/a.dtd">')
+    declared = samples.mesh_xml().replace(
+        "?>", f'?><!DOCTYPE DescriptorRecordSet SYSTEM "{address}/a.dtd">'
+    )
     assert built("mesh", declared).similarity("Eye", "Face") == 1 / 2
     assert asked == []
 
@@ -116,7 +133,12 @@ def test_real_samples(built, data):
     folder = data / "mesh"
     mesh = built("mesh", folder / "desc_samples.xml", folder / "supp_samples.xml")
     assert mesh.lookup("A-23187")[0].id == "D000001"
-    assert built("mesh", folder / "desc2020_sample.xml", folder / "supp2020_sample.xml").lookup("red yeast rice")
-    assert built("mesh", folder / "d_ascii_sample.bin").lookup("Paludism")[0].positions == ["C03.752.530", "C23.996.660"]
+    assert built("mesh", folder / "desc2020_sample.xml", folder / "supp2020_sample.xml").lookup(
+        "red yeast rice"
+    )
+    assert built("mesh", folder / "d_ascii_sample.bin").lookup("Paludism")[0].positions == [
+        "C03.752.530",
+        "C23.996.660",
+    ]
     trees = built("mesh", folder / "mtrees2021.bin.gz")
     assert trees.explain("Eyebrows", "Sense Organs").ancestor.name == "Anatomy"

@@ -67,7 +67,10 @@ GRAPH = {
         },
         {
             "id": f"{IRI}X_4",
-            "meta": {"deprecated": True, "basicPropertyValues": [{"pred": f"{IRI}IAO_0100001", "val": f"{IRI}X_2"}]},
+            "meta": {
+                "deprecated": True,
+                "basicPropertyValues": [{"pred": f"{IRI}IAO_0100001", "val": f"{IRI}X_2"}],
+            },
         },
         {"id": f"{IRI}RO_1", "lbl": "a property", "type": "PROPERTY"},
     ],
@@ -79,12 +82,18 @@ GRAPH = {
 }
 
 
-@pytest.mark.parametrize("content", [UNTIDY, UNTIDY.replace("\n", "\r\n").encode("utf-8-sig")], ids=["lf", "windows"])
+@pytest.mark.parametrize(
+    "content", [UNTIDY, UNTIDY.replace("\n", "\r\n").encode("utf-8-sig")], ids=["lf", "windows"]
+)
 def test_an_untidy_file(built, content):
     ontology = built("obo", content)
     assert set(ontology.to_networkx().edges) == {("X:2", "X:1"), ("X:3", "X:2")}
     assert [ontology.lookup(id_)[0].name for id_ in ("X:1", "X:2")] == ["top, really", "child"]
-    assert set(ontology.lookup("X:2")[0].synonyms) == {'wow! "quoted"', "no scope", "from a second stanza"}
+    assert set(ontology.lookup("X:2")[0].synonyms) == {
+        'wow! "quoted"',
+        "no scope",
+        "from a second stanza",
+    }
     assert ontology.licence == "CC0"
 
 
@@ -141,7 +150,11 @@ def live_terms(text):
 def test_real_ontologies_equal_networkx(built, data, name):
     content = (data / "obo" / name).read_bytes()
     graph = live_terms((gzip.decompress(content) if name.endswith("gz") else content).decode())
-    ontology, reference, chance = built("obo", data / "obo" / name), Reference(graph), random.Random(0)
+    ontology, reference, chance = (
+        built("obo", data / "obo" / name),
+        Reference(graph),
+        random.Random(0),
+    )
     ids = sorted(graph)
     pairs = [chance.sample(ids, 2) for _ in range(200)]
     for measure in MEASURES:
@@ -158,13 +171,15 @@ def test_real_ontologies_equal_networkx(built, data, name):
 def test_hpo_reads_as_fastobo_reads_it(built, data):
     fastobo = pytest.importorskip("fastobo")
     hpo = built("obo", data / "obo" / "hp.obo.gz")
-    frames = [frame for frame in fastobo.iter(gzip.open(data / "obo" / "hp.obo.gz"))]
-    terms = [frame for frame in frames if isinstance(frame, fastobo.term.TermFrame)]
+    with gzip.open(data / "obo" / "hp.obo.gz") as file:
+        terms = [frame for frame in fastobo.iter(file) if isinstance(frame, fastobo.term.TermFrame)]
     checked = 0
     for frame in random.Random(0).sample(terms, 300):
         if not any(clause.raw_tag() == "is_obsolete" for clause in frame):
             (ours,) = hpo.lookup(str(frame.id))
             names = {c.name for c in frame if c.raw_tag() == "name"}
-            assert {ours.name, *ours.synonyms} == names | {c.synonym.desc for c in frame if c.raw_tag() == "synonym"}
+            assert {ours.name, *ours.synonyms} == names | {
+                c.synonym.desc for c in frame if c.raw_tag() == "synonym"
+            }
             checked += 1
     assert checked > 250

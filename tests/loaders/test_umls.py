@@ -60,7 +60,13 @@ def test_non_preferred_and_supplementary_concepts_attach_to_their_descriptor(bui
 def test_only_a_merge_redirects_and_what_is_not_wanted_stays_out(built, release):
     umls = built("umls", release)
     assert umls.lookup(rrf.RETIRED)[0].name == "Face"
-    unwanted = [rrf.DELETED, rrf.QUALIFIER, rrf.OTHER_SOURCE, "withdrawn Hypotension", "Hypotension en français"]
+    unwanted = [
+        rrf.DELETED,
+        rrf.QUALIFIER,
+        rrf.OTHER_SOURCE,
+        "withdrawn Hypotension",
+        "Hypotension en français",
+    ]
     assert not umls.resolve(unwanted, allow_unknown=True).known.any()
     assert parents(umls, "Hypotension") == [rrf.cui(7)]
 
@@ -91,7 +97,11 @@ def test_split_gzipped_parts_in_nested_zips_give_the_same_store(built, release, 
     [
         ("MRREL.RRF", lambda b: b[:-20], "MRREL.RRF: the last line is cut off"),
         ("MRREL.RRF", lambda b: gzip.compress(b[:-40]), r"MRREL.RRF, line \d+: the row has"),
-        ("MRCONSO.RRF", lambda b: b.replace(b"|Stroke|", b"|Str|oke|"), r"line \d+: the row has 19"),
+        (
+            "MRCONSO.RRF",
+            lambda b: b.replace(b"|Stroke|", b"|Str|oke|"),
+            r"line \d+: the row has 19",
+        ),
         ("MRCONSO.RRF", lambda b: b.replace(b"Stroke", b"Str\xf6ke"), "not UTF-8"),
         ("MRCONSO.RRF", lambda b: b"<!DOCTYPE html>\n<p>Log in", "HTML page"),
         ("MRCONSO.RRF", lambda b: b"cui,name\n", "line 1: the row has 0 fields"),
@@ -126,4 +136,6 @@ def test_real_mesh_as_rrf_equals_networkx(built, data, tmp_path):
     graph.remove_edge(*dropped)
     reference, chance = Reference(graph), random.Random(0)
     pairs = [chance.sample(sorted(set(at.values())), 2) for _ in range(200)]
-    assert umls.pairs(*zip(*pairs, strict=True)) == pytest.approx([reference.score("path", *p) for p in pairs])
+    assert umls.pairs(*zip(*pairs, strict=True)) == pytest.approx(
+        [reference.score("path", *p) for p in pairs]
+    )

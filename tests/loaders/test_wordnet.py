@@ -46,7 +46,9 @@ def test_irregular_forms_resolve_where_there_are_no_exception_files(built, tmp_p
 
 
 def test_nltk_data_is_found(tmp_path, monkeypatch):
-    shutil.make_archive(tmp_path / "corpora" / "wordnet", "zip", samples.write_wordnet(tmp_path / "dict"))
+    shutil.make_archive(
+        tmp_path / "corpora" / "wordnet", "zip", samples.write_wordnet(tmp_path / "dict")
+    )
     monkeypatch.setenv("NLTK_DATA", str(tmp_path))
     subprocess.run([*COMMAND, "build", "wordnet", "--store", tmp_path / "store"], check=True)
     assert ontosim.open(tmp_path / "store")["wordnet"].similarity("dog", "cat") == 1 / 3
@@ -64,7 +66,11 @@ def test_a_cut_off_file_is_named(built, tmp_path, cut, message):
 def test_wn_lmf(built):
     wordnet = built("wordnet", gzip.compress(LMF.encode()))
     assert (wordnet.source, wordnet.version, wordnet.licence) == ("Tiny WordNet", "2025", "CC0")
-    assert wordnet.pairs(["geese", "i1", "huge"], ["Rex", "animals", "goose"]).tolist() == [1 / 3, 1, 0]
+    assert wordnet.pairs(["geese", "i1", "huge"], ["Rex", "animals", "goose"]).tolist() == [
+        1 / 3,
+        1,
+        0,
+    ]
 
 
 def test_real_wordnet_equals_nltk(built, data, tmp_path, run):
@@ -93,4 +99,6 @@ def test_real_wordnet_equals_nltk(built, data, tmp_path, run):
     assert ours.resolve([synset.name() for synset in theirs.all_synsets("v")]).known.all()
 
     samples.write(tmp_path / "cut.dat", gzip.decompress(packed).partition(b"\n5000")[0])
-    assert "cut off" in run.fails("ic", "cut", tmp_path / "cut.dat", "--in", "built", "--store", store)
+    assert "cut off" in run.fails(
+        "ic", "cut", tmp_path / "cut.dat", "--in", "built", "--store", store
+    )

@@ -37,7 +37,9 @@ def test_every_measure_equals_networkx(built, parents):
     ids = list(parents)
     left, right = zip(*product(ids, ids), strict=True)
     for measure, ic in product(MEASURES, ("seco", "sanchez")):
-        expected = [reference.score(measure, a, b, getattr(reference, ic)) for a, b in product(ids, ids)]
+        expected = [
+            reference.score(measure, a, b, getattr(reference, ic)) for a, b in product(ids, ids)
+        ]
         matrix = ontology.matrix(ids, ids, measure, ic=ic)
         assert matrix.ravel() == pytest.approx(expected)
         assert np.array_equal(ontology.pairs(left, right, measure, ic=ic), matrix.ravel())

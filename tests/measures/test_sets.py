@@ -21,14 +21,18 @@ def expected(aggregate, a, b, ic):
 
 def cohort(node):
     below = REFERENCE.below(node)
-    return -math.log((sum(term in below for terms in SETS for term in terms) + len(below)) / (6 + 8))
+    return -math.log(
+        (sum(term in below for terms in SETS for term in terms) + len(below)) / (6 + 8)
+    )
 
 
 @pytest.mark.parametrize("aggregate", ["bma", "max", "simgic"])
 @pytest.mark.parametrize(("name", "ic"), [("seco", REFERENCE.seco), ("cohort", cohort)])
 def test_all_against_all_equals_the_definition(small, aggregate, name, ic):
     scores = small["drugs"].sets(SETS, aggregate=aggregate, ic=name)
-    assert scores == pytest.approx(np.array([[expected(aggregate, a, b, ic) for b in SETS] for a in SETS]))
+    assert scores == pytest.approx(
+        np.array([[expected(aggregate, a, b, ic) for b in SETS] for a in SETS])
+    )
 
 
 @pytest.mark.parametrize("aggregate", ["bma", "max", "simgic"])

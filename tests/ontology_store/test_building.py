@@ -18,7 +18,11 @@ def test_a_cycle_is_broken_where_it_keeps_the_way_to_the_root(built, caplog):
     assert ontology.similarity("d", "root") == 1 / 5
 
 
-@given(st.dictionaries(st.sampled_from("abcdef"), st.lists(st.sampled_from("abcdef"), max_size=3), min_size=1))
+@given(
+    st.dictionaries(
+        st.sampled_from("abcdef"), st.lists(st.sampled_from("abcdef"), max_size=3), min_size=1
+    )
+)
 def test_any_graph_becomes_acyclic_whatever_the_order_of_its_file(built, parents):
     forwards = built("obo", samples.obo(parents)).to_networkx()
     backwards = built("obo", samples.obo({id_: parents[id_][::-1] for id_ in reversed(parents)}))
@@ -52,7 +56,9 @@ def test_a_rebuild_replaces_one_ontology_and_keeps_the_rest(tmp_path):
     assert list(opened) == ["wordnet", "mesh", "genes", "drugs"]
     assert set(opened["drugs"].to_networkx()) == {"n0", "n1"}
     assert opened["mesh"].similarity("heart attack", "stroke") == 1 / 3
-    assert sqlite3.connect(store).execute("SELECT count(*) FROM name WHERE key = 'penam'").fetchone() == (0,)
+    assert sqlite3.connect(store).execute(
+        "SELECT count(*) FROM name WHERE key = 'penam'"
+    ).fetchone() == (0,)
 
 
 @pytest.mark.parametrize("content", [b"my notes, which are not a database", "sqlite"])

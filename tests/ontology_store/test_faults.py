@@ -33,7 +33,12 @@ del sys.argv[1:4]
 from ontosim.cli import main
 main()
 """
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+PIPES = {
+    "stdin": subprocess.PIPE,
+    "stdout": subprocess.PIPE,
+    "stderr": subprocess.PIPE,
+    "text": True,
+}
 
 
 @pytest.fixture
@@ -44,12 +49,16 @@ def store(small_path, tmp_path):
 
 @pytest.fixture
 def build(tmp_path, store):
-    source = samples.write(tmp_path / "big.obo", samples.obo({f"n{n}": [f"n{n // 2}"] * (n > 0) for n in range(5000)}))
+    source = samples.write(
+        tmp_path / "big.obo", samples.obo({f"n{n}": [f"n{n // 2}"] * (n > 0) for n in range(5000)})
+    )
     return lambda name: ["build", "obo", source, "--name", name, "--store", store]
 
 
 def interrupted(owner, name, action, arguments):
-    return subprocess.Popen([sys.executable, "-c", INTERRUPTED, owner, name, action, *arguments], **PIPES)
+    return subprocess.Popen(
+        [sys.executable, "-c", INTERRUPTED, owner, name, action, *arguments], **PIPES
+    )
 
 
 def visible(folder):
@@ -99,7 +108,9 @@ def test_two_builds_at_once_both_land_and_readers_are_never_held_up(store, build
     first.communicate("\n")
     second.communicate()
     assert (first.returncode, second.returncode) == (0, 0)
-    assert [ontosim.open(store)[name].similarity("n2", "n3") for name in ("mesh", "second")] == [1 / 3] * 2
+    assert [ontosim.open(store)[name].similarity("n2", "n3") for name in ("mesh", "second")] == [
+        1 / 3
+    ] * 2
     assert early_reader["mesh"].similarity("heart attack", "stroke") == 1 / 3
 
 
@@ -120,7 +131,9 @@ def test_a_read_only_store_serves_several_processes(store, tmp_path):
     assert os.listdir(store.parent) == ["store.sqlite"]
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + b"damaged!!", lambda b: b""])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + b"damaged!!", lambda b: b""]
+)
 def test_a_damaged_index_is_rebuilt(store, tmp_path, monkeypatch, caplog, damage):
     monkeypatch.setenv("ONTOSIM_CACHE", str(tmp_path / "cache"))
     ontosim.open(store).link(["stroke"], mapper="dictionary")
@@ -155,7 +168,9 @@ def test_a_damaged_compiler_cache_costs_only_time(tmp_path):
 
 def test_a_damaged_store_is_refused(store):
     with sqlite3.connect(store) as connection:
-        connection.execute("UPDATE array SET data = zeroblob(length(data)) WHERE name = 'distances'")
+        connection.execute(
+            "UPDATE array SET data = zeroblob(length(data)) WHERE name = 'distances'"
+        )
     with pytest.raises(ontosim.StoreError, match="wrong checksum"):
         ontosim.open(store)["mesh"].similarity("eye", "face")
     store.write_bytes(store.read_bytes()[:20_000])
@@ -172,7 +187,9 @@ def scoring(tmp_path):
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
-def test_a_stopped_job_is_quiet_and_leaves_no_output_that_looks_whole(scoring, tmp_path, sent, jobs):
+def test_a_stopped_job_is_quiet_and_leaves_no_output_that_looks_whole(
+    scoring, tmp_path, sent, jobs
+):
     output = samples.write(tmp_path / "scores.tsv", "last week's scores")
     job = subprocess.Popen(
         [*scoring, "--output", output, "--jobs", jobs],
@@ -184,7 +201,9 @@ def test_a_stopped_job_is_quiet_and_leaves_no_output_that_looks_whole(scoring, t
         assert job.poll() is None
         time.sleep(0.02)
     workers = psutil.Process(job.pid).children()
-    (os.killpg if sent == signal.SIGINT else os.kill)(job.pid, sent)  # Ctrl-C reaches the whole group
+    (os.killpg if sent == signal.SIGINT else os.kill)(
+        job.pid, sent
+    )  # Ctrl-C reaches the whole group
     said = job.communicate(timeout=60)[1]
     assert job.returncode in (-sent, 128 + sent)
     assert "Traceback" not in said
@@ -204,6 +223,8 @@ def test_a_closed_pipe_ends_quietly(scoring):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_output_to_a_full_disk_is_one_line():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([*COMMAND, "sentences", "a", "b", "--method", "qgram"], **PIPES | {"stdout": full})
+        done = subprocess.run(
+            [*COMMAND, "sentences", "a", "b", "--method", "qgram"], **PIPES | {"stdout": full}
+        )
     assert done.returncode == 1
     assert len(done.stderr.splitlines()) == 1 and "No space" in done.stderr

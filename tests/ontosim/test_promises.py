@@ -1,0 +1,104 @@
+"""Files and programs made for a release keep working. Add to the fixtures; never change them."""
+
+import dataclasses
+import inspect
+import json
+import math
+import shutil
+import sqlite3
+from pathlib import Path
+
+import click
+import pytest
+
+import ontosim
+from ontosim.cli import cli
+from ontosim.conflicts.sentence import Conflict
+from ontosim.linking import Mention
+from ontosim.ontology import Resolved
+from ontosim.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.sentences.protocol import SentenceScorer
+from ontosim.sentences.retrieval import Hit
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+FORMAT_1 = FIXTURES / "format_1"
+
+
+def test_a_store_of_format_1_opens_whole():
+    store = ontosim.open(FORMAT_1 / "store.sqlite")
+    assert list(store) == ["wordnet", "mesh", "genes", "drugs"]
+    assert store["drugs"].similarity("cephem", "ampicillin", "wup") == pytest.approx(2 / 3)
+    assert store["drugs"].similarity("cephem", "penam", "res", ic="counted") == pytest.approx(
+        -math.log(7 / 12)
+    )
+    assert store["wordnet"].similarity("mice", "hound.n.01") == 1 / 4
+    assert store["mesh"].lookup("heart attack")[0].types == ["Diseases"]
+
+
+def test_models_of_format_1_give_the_scores_they_gave_when_saved():
+    store, then = (
+        ontosim.open(FORMAT_1 / "store.sqlite"),
+        json.loads((FORMAT_1 / "scores.json").read_text()),
+    )
+    now = {name: store.scorer(FORMAT_1 / name).score([then["pair"]])[0] for name in then["scores"]}
+    assert len(now) == 5 and now == pytest.approx(then["scores"], abs=1e-4)
+
+
+def test_a_change_to_the_tables_needs_a_new_format_version(small_path):
+    def tables(path):
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+        names = connection.execute("SELECT name FROM sqlite_master ORDER BY name").fetchall()
+        columns = {
+            name: connection.execute(f'PRAGMA table_info("{name}")').fetchall() for (name,) in names
+        }
+        return connection.execute("PRAGMA user_version").fetchone(), columns
+
+    assert tables(small_path) == tables(FORMAT_1 / "store.sqlite")
+
+
+def test_newer_and_damaged_files_are_refused(run, tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "copy")
+    sqlite3.connect(folder / "store.sqlite", isolation_level=None).execute(
+        "PRAGMA user_version = 2"
+    )
+    assert "format version 2, newer" in run.fails("info", "--store", folder / "store.sqlite")
+    (folder / "a.obo").write_text("[Term]\nid: a\n")
+    assert "format version 2, newer" in run.fails(
+        "build", "obo", folder / "a.obo", "--store", folder / "store.sqlite"
+    )
+    for name in ("regression.json", "doc2vec.model"):
+        whole = (folder / name).read_bytes()
+        (folder / name).write_bytes(whole.replace(b'"version": 1', b'"version": 2', 1))
+        assert "format version 2, newer" in run.fails(
+            "sentences", "a", "b", "--method", folder / name
+        )
+        (folder / name).write_bytes(whole[:-20])
+        assert "cut off or damaged" in run.fails("sentences", "a", "b", "--method", folder / name)
+
+
+def signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    marks = {inspect.Parameter.KEYWORD_ONLY: "=", inspect.Parameter.VAR_POSITIONAL: "*"}
+    return " ".join(p.name + marks.get(p.kind, "") for p in parameters if p.name != "self")
+
+
+def public_surface():
+    for name in ontosim.__all__:
+        thing = getattr(ontosim, name)
+        yield f"ontosim.{name} {signature(thing) if inspect.isfunction(thing) else ''}".strip()
+    for kind in (ontosim.Store, ontosim.Ontology, Resolved, SentenceScorer):
+        for name, member in vars(kind).items():
+            if not name.startswith("_"):
+                yield f"{kind.__name__}.{name} {signature(member) if inspect.isfunction(member) else ''}".strip()
+    for kind in (Concept, ConceptDetails, ConceptExplanation, Neighbour, Mention, Conflict, Hit):
+        fields = getattr(kind, "_fields", None) or [
+            field.name for field in dataclasses.fields(kind)
+        ]
+        yield f"{kind.__name__}: {' '.join(fields)}"
+    for name in cli.list_commands(context := click.Context(cli)):
+        options = [p for p in cli.get_command(context, name).params if isinstance(p, click.Option)]
+        yield f"ontosim {name} {' '.join(sorted(flag for p in options for flag in p.opts + p.secondary_opts))}"
+
+
+def test_the_public_names_and_flags():
+    assert list(public_surface()) == (FIXTURES / "public_surface.txt").read_text().splitlines()
