@@ -73,6 +73,5 @@ def _show_units(reasons: Json, indent: str) -> None:
         say(f"{indent}{match['similarity']:.2f}  {a} ~ {b}  ({why})")
     for letter, units, places in zip("AB", reasons["units"], reasons["unmatched"], strict=True):
         if places:
-            say(
-                f"{indent}unmatched in {letter}: {', '.join(units[place]['text'] for place in places)}"
-            )
+            left = ", ".join(units[place]["text"] for place in places)
+            say(f"{indent}unmatched in {letter}: {left}")

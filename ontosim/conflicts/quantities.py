@@ -53,7 +53,7 @@ _SPELLINGS = {
 }
 # Conversions are rounded in print: 70 kg is written as 154 lb.
 CONVERSION_TOLERANCE = 0.01
-SHARED_CONTEXT = 0.4
+SHARED_CONTEXT, SHARED_TOPICS = 0.4, 0.125
 
 
 class _Quantity(NamedTuple):
@@ -66,11 +66,16 @@ class _Quantity(NamedTuple):
 def quantity_conflicts(a: Sentence, b: Sentence) -> Iterator[Conflict]:
     left = list(_quantities(a))
     for x, y in counterparts(left, list(_quantities(b)) if left else [], _affinity):
-        # A bare number says little about its subject; a unit says much.
-        needed = SHARED_CONTEXT / 2 if x.unit else SHARED_CONTEXT
-        terse = x.unit and min(len(x.context), len(y.context)) <= 2
-        if not _equal(x, y) and (terse or shared_share(x.context, y.context) >= needed):
+        if not _equal(x, y) and _same_subject(x, y):
             yield Conflict("quantity", x.text, y.text)
+
+
+def _same_subject(x: _Quantity, y: _Quantity) -> bool:
+    """A bare number needs the same neighbours. A unit is evidence itself, so less will do."""
+    if not x.unit:
+        return shared_share(x.context, y.context) >= SHARED_CONTEXT
+    fewer = min(len(x.context), len(y.context))
+    return fewer <= 2 or len(x.context.keys() & y.context.keys()) >= fewer * SHARED_TOPICS
 
 
 def _quantities(sentence: Sentence) -> Iterator[_Quantity]:

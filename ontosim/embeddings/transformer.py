@@ -39,7 +39,7 @@ class Transformer:
             self._model = transformers.AutoModel.from_pretrained(folder).eval()
         except Exception as error:  # the class depends on which file is wrong
             raise InputError(
-                f"Cannot load the model in {folder} ({str(error).splitlines()[0]:.200}). "
+                f"Cannot load the model in {folder} ({error!r:.200}). "
                 "Name a Hugging Face encoder's folder."
             ) from error
         config = self._model.config

@@ -56,7 +56,7 @@ class Encoder:
             if isinstance(error.__cause__, ImportError):
                 raise
             raise InputError(
-                f"Cannot load the encoder in {folder} ({str(error).splitlines()[0]:.200}). It needs "
+                f"Cannot load the encoder in {folder} ({error!r:.200}). It needs "
                 "tokenizer.json and weights; if it is a download, delete that folder and retry."
             ) from error
         self._tokenizer.no_padding()

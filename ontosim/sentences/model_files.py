@@ -54,5 +54,5 @@ def _understood(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(
-            f"The model {path} is cut off or damaged ({error!r:.150}). Restore it, or make it again."
+            f"The model {path} is cut off or damaged ({error!r:.150}). Restore or remake it."
         ) from error

@@ -39,7 +39,7 @@ def pair_columns(table: Table, chosen: Sequence[str], kind: str) -> tuple[int, i
     texts = _text_columns(table)
     if len(texts) > 2 and kind == "sentences":
         texts = [c for c in texts if any(" " in row[c].strip() for row in table.sample)]
-    if len(table.header) == 2:
+    if len(table.header) == 2 and not _named(table, headers.RATING_NAMES):
         texts = [0, 1]
     if len(table.header) < 2:
         raise table.needs("has one column where two are needed", "--delimiter, or use tabs")
@@ -112,11 +112,10 @@ def read_sets(table: Table, chosen: Sequence[str]) -> dict[str, list[str]]:
         raise table.needs(
             "needs a set's name and then its terms on each row", "--columns NAME,TERMS"
         )
-    picked = [table.column(name) for name in chosen]
-    name, members = (
-        (picked[0], picked[1:]) if picked else (0, _named(table, headers.LIST_NAMES)[:1])
-    )
-    members = [column for column in members if column != name] or list(range(1, len(table.header)))
+    picked, columns = [table.column(name) for name in chosen], range(len(table.header))
+    members = picked[1:] or _named(table, headers.LIST_NAMES)[:1]
+    name = picked[0] if picked else next(column for column in columns if column not in members)
+    members = members or list(columns[1:])
     sets: dict[str, list[str]] = {}
     for line, cells in table.rows():
         if not cells[name].strip():

@@ -1,6 +1,7 @@
 """Ratings, with a decimal point or a decimal comma."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,7 @@ _SPACES = re.compile(r"(?<=\d)[\s'](?=\d{3}\b)")
 
 
 def _tidy(cell: str) -> str:
-    return _SPACES.sub("", cell.strip().lstrip("'")).replace("−", "-")
+    return _SPACES.sub("", unicodedata.normalize("NFKC", cell).strip().lstrip("'")).replace("−", "-")
 
 
 def is_number(cell: str) -> bool:

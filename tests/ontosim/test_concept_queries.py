@@ -116,6 +116,7 @@ def test_a_file_keeps_its_rows_and_leaves_a_cell_empty_for_an_unknown_term(run):
     "text",
     [
         "patient,code\np1,cephem\np2,penam\np1,enzyme\n",
+        "code,patient\ncephem,p1\npenam,p2\nenzyme,p1\n",
         "p1\tcephem\tenzyme\np2\tpenam\n",
         'set,terms\np1,"cephem; enzyme"\np2,penam\n',
     ],

@@ -21,6 +21,7 @@ CONFLICTS = {
     ],
     "quantity": [
         ("500 mg", "5000 mg"),
+        ("The patient took 75 mg of aspirin at night.", "Acetylsalicylic acid, 0.3 g, was given."),
         ("Take 500mg daily.", "Take 5 g daily."),
         ("Give 5 mg of morphine.", "Give 5 mL of morphine."),
         ("Give 5 mg/kg.", "Give 5 mcg/kg."),
