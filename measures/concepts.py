@@ -85,7 +85,7 @@ class Measure:
         below = Ragged.from_lengths(sizes, reached.rows()[order])
         inputs = (self._formula, above, costs_up, below, costs[order])
         steps = sizes[above.values].sum()
-        return kernels.MATRIX.run(a.size, steps, inputs, np.zeros((a.size, b.size)))
+        return kernels.MATRIX.run(a.size, steps, inputs, np.empty((a.size, b.size)))
 
     def route(self, a: np.ndarray, b: np.ndarray) -> Route | None:
         """What gives two sets their score, or None if they share no ancestor."""
@@ -107,7 +107,7 @@ class Measure:
         return Route(ancestor, up + down[-2::-1])
 
     def _marks(self) -> np.ndarray:
-        return np.full(self._taxonomy.size, kernels.UNMARKED)
+        return np.zeros((self._taxonomy.size, 2))
 
     def _reach(self, sets: Ragged) -> tuple[Ragged, np.ndarray, np.ndarray]:
         """Each set's distinct ancestors, the least cost of reaching each, and from which node."""

@@ -15,7 +15,6 @@ from ontology_store.ragged import Ragged
 
 PATH, RADA, LCH, WUP, RES, LIN, JCN, JCN_LINEAR = range(8)
 JCN_CAP = 1e7
-UNMARKED = np.inf
 
 
 class Formula(NamedTuple):
@@ -46,36 +45,63 @@ def closeness(kind: int, weight: float, ceiling: float, cost: float) -> float:
 
 
 def _mark(formula: Formula, sets: Ragged, row: int, marks: np.ndarray) -> None:
+    """Leave at each ancestor its cost and the row's stamp, so that nothing needs clearing."""
     offsets, ancestors = formula.ancestors
-    for member in range(sets.offsets[row], sets.offsets[row + 1]):
+    stamp, by_ic = row + 1.0, formula.kind >= RES
+    for member in range(np.uint64(sets.offsets[row]), np.uint64(sets.offsets[row + 1])):
         node = sets.values[member]
+        own = formula.weight[node]
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
-            cost = formula.weight[node] if formula.kind >= RES else float(formula.distances[link])
-            marks[ancestors[link]] = min(marks[ancestors[link]], cost)
+            above, cost = ancestors[link], own if by_ic else float(formula.distances[link])
+            earlier = marks[above, 1] if marks[above, 0] == stamp else cost
+            marks[above, 0], marks[above, 1] = stamp, min(earlier, cost)
 
 
-def _unmark(formula: Formula, sets: Ragged, row: int, marks: np.ndarray) -> None:
+def _best(formula: Formula, sets: Ragged, row: int, marks: np.ndarray, marked_row: int) -> float:
     offsets, ancestors = formula.ancestors
-    for member in range(sets.offsets[row], sets.offsets[row + 1]):
+    kind, stamp, best = formula.kind, marked_row + 1.0, 0.0
+    for member in range(np.uint64(sets.offsets[row]), np.uint64(sets.offsets[row + 1])):
         node = sets.values[member]
-        for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
-            marks[ancestors[link]] = UNMARKED
-
-
-def _best(formula: Formula, sets: Ragged, row: int, marks: np.ndarray) -> float:
-    offsets, ancestors = formula.ancestors
-    kind = formula.kind
-    best = 0.0
-    for member in range(sets.offsets[row], sets.offsets[row + 1]):
-        node = sets.values[member]
+        own = formula.weight[node]
         for link in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
             above = ancestors[link]
-            if marks[above] != UNMARKED:
-                cost = formula.weight[node] if kind >= RES else float(formula.distances[link])
-                cost += marks[above]
+            if marks[above, 0] == stamp:
+                cost = marks[above, 1] + (own if kind >= RES else float(formula.distances[link]))
                 score = closeness(kind, formula.weight[above], formula.ceiling[above], cost)
                 best = max(best, score)
     return best
+
+
+def _by_information(formula: Formula, a: int, b: int, marks: np.ndarray, stamp: float) -> float:
+    """Between two single nodes only the greatest shared IC matters, which takes no branches."""
+    offsets, ancestors = formula.ancestors
+    for link in range(np.uint64(offsets[a]), np.uint64(offsets[a + 1])):
+        marks[ancestors[link], 0] = stamp
+    shared = -1.0
+    for link in range(np.uint64(offsets[b]), np.uint64(offsets[b + 1])):
+        above = ancestors[link]
+        weight = formula.weight[above]
+        shared = max(shared, weight if marks[above, 0] == stamp else -1.0)
+    if shared < 0.0:
+        return 0.0
+    return closeness(
+        formula.kind, shared, formula.ceiling[a], formula.weight[a] + formula.weight[b]
+    )
+
+
+def _descend(
+    kind: int,
+    formula: Formula,
+    node: int,
+    cost: float,
+    below: Ragged,
+    costs: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    weight, ceiling = formula.weight[node], formula.ceiling[node]
+    for place in range(np.uint64(below.offsets[node]), np.uint64(below.offsets[node + 1])):
+        column = below.values[place]
+        out[column] = max(out[column], closeness(kind, weight, ceiling, cost + costs[place]))
 
 
 def pairs(
@@ -88,9 +114,13 @@ def pairs(
     out: np.ndarray,
 ) -> None:
     for row in range(start, stop):
-        _mark(formula, a, row, marks)
-        out[row] = _best(formula, b, row, marks)
-        _unmark(formula, a, row, marks)
+        are_single = a.offsets[row + 1] - a.offsets[row] == b.offsets[row + 1] - b.offsets[row] == 1
+        if are_single and formula.kind >= RES:
+            x, y = a.values[a.offsets[row]], b.values[b.offsets[row]]
+            out[row] = _by_information(formula, x, y, marks, row + 1.0)
+        else:
+            _mark(formula, a, row, marks)
+            out[row] = _best(formula, b, row, marks, row)
 
 
 def one_to_many(
@@ -106,8 +136,7 @@ def one_to_many(
     for row in range(start, stop):
         _mark(formula, a, row, marks)
         for place in range(partners.offsets[row], partners.offsets[row + 1]):
-            out[place] = _best(formula, b, partners.values[place], marks)
-        _unmark(formula, a, row, marks)
+            out[place] = _best(formula, b, partners.values[place], marks, row)
 
 
 def matrix(
@@ -125,17 +154,17 @@ def matrix(
     kind = formula.kind
     for row in range(start, stop):
         scores = out[row]
+        for column in range(len(scores)):
+            scores[column] = 0.0
         for link in range(above.offsets[row], above.offsets[row + 1]):
             node, cost = above.values[link], costs_up[link]
-            weight, ceiling = formula.weight[node], formula.ceiling[node]
-            if weight == 0.0 and cost > 0.0 and (kind == LIN or kind == RES):  # noqa: SIM109
-                continue  # a root gives every column 0
-            for place in range(np.uint64(below.offsets[node]), np.uint64(below.offsets[node + 1])):
-                column = below.values[place]
-                score = closeness(kind, weight, ceiling, cost + costs_down[place])
-                scores[column] = max(scores[column], score)
+            if kind != LIN:
+                _descend(kind, formula, node, cost, below, costs_down, scores)
+            elif formula.weight[node] > 0.0 or cost == 0.0:  # else a root, which gives only zeros
+                # As a constant, the commonest kind compiles to a loop with no branches.
+                _descend(LIN, formula, node, cost, below, costs_down, scores)
 
 
-PAIRS = Kernel(pairs, closeness, _mark, _unmark, _best)
-ONE_TO_MANY = Kernel(one_to_many, closeness, _mark, _unmark, _best)
-MATRIX = Kernel(matrix, closeness)
+PAIRS = Kernel(pairs, closeness, _by_information, _mark, _best)
+ONE_TO_MANY = Kernel(one_to_many, closeness, _mark, _best)
+MATRIX = Kernel(matrix, closeness, _descend)

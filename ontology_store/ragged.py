@@ -72,6 +72,8 @@ class Ragged(NamedTuple):
 
     def unite(self, groups: "Ragged") -> "Ragged":
         """One row for each group of rows, with their values joined."""
+        if len(groups.values) > self.size == len(self.values) and self.lengths().all():
+            return Ragged(groups.offsets, self.values[groups.values])  # each row has one value
         taken = self.take(groups.values)
         return Ragged(taken.offsets[groups.offsets], taken.values)
 

@@ -17,7 +17,8 @@ from ontology_store.writer import editing
 from ontosim.building import check_name
 from ontosim.limits import MAX_TEXT_CHARACTERS
 from ontosim.store import Store
-from ontosim.tables.numbers import is_number, parse_numbers
+from ontosim.tables.columns import count_columns
+from ontosim.tables.numbers import parse_numbers
 from ontosim.tables.reader import Layout, local_file, read_table
 
 log = logging.getLogger("ontosim")
@@ -53,18 +54,15 @@ def add_ic(
 
 def _read_counts(file: File, layout: Layout) -> dict[str, float]:
     table = read_table(file, layout)
-    if len(layout.columns) not in (0, 2) or (len(table.header) != 2 and not layout.columns):
-        raise table.needs("should have a term and its count", "--columns TERM,COUNT or --text")
-    term, count = map(table.column, layout.columns or ("1", "2"))
-    if not layout.columns and all(is_number(row[term]) for row in table.sample):
-        term, count = count, term
+    term, count = count_columns(table, layout.columns)
     rows = list(table.rows())
-    numbers = parse_numbers([(line, cells[count]) for line, cells in rows], table.label)
+    cells = [(line, row[count]) for line, row in rows]
+    numbers = parse_numbers(cells, table.label, whole=True)
     counts: dict[str, float] = {}
-    for (line, cells), number in zip(rows, numbers.tolist(), strict=True):
+    for (line, row), number in zip(rows, numbers.tolist(), strict=True):
         if number < 0:
             raise InputError(f"{table.label}, line {line}: a count is negative. Correct it.")
-        counts[cells[term]] = counts.get(cells[term], 0) + number
+        counts[row[term]] = counts.get(row[term], 0) + number
     return counts
 
 

@@ -44,7 +44,11 @@ class Resolved:
 
     @cached_property
     def known(self) -> np.ndarray:
-        return self._concepts.lengths() > 0
+        return self._concepts.offsets[1:] > self._concepts.offsets[:-1]
+
+    @cached_property
+    def _unknown(self) -> np.ndarray:
+        return np.flatnonzero(~self.known)
 
     def concepts(self, index: int) -> list[Concept]:
         """What one of the terms stands for."""
@@ -86,12 +90,13 @@ class Ontology:
                     f"These terms were not resolved in {self.name}. Resolve them here."
                 )
             return terms
-        terms = [terms] if isinstance(terms, str) else list(terms)
+        if not isinstance(terms, list):
+            terms = [terms] if isinstance(terms, str) else list(terms)
         concepts, guessed = self._resolver.match(terms, approximate)
-        if not allow_unknown and not (known := concepts.lengths() > 0).all():
-            raise self._resolver.unknown(terms[int(known.argmin())])
         nodes = self._stored.taxonomy.concept_nodes.unite(concepts)
         resolved = Resolved(self._stored, concepts, nodes, {})
+        if len(resolved._unknown) and not allow_unknown:
+            raise self._resolver.unknown(terms[resolved._unknown[0]])
         for index, term in enumerate(terms if guessed else ()):
             if term in guessed:
                 resolved.approximate[term] = resolved.concepts(index)[0]
@@ -112,7 +117,7 @@ class Ontology:
                 f"pairs got {len(a)} and {len(b)} terms. Give equal numbers, or use matrix."
             )
         scores = kernel.pairs(a._nodes, b._nodes)
-        scores[~(a.known & b.known)] = np.nan
+        scores[a._unknown] = scores[b._unknown] = np.nan
         return scores
 
     def matrix(
@@ -120,7 +125,7 @@ class Ontology:
     ) -> np.ndarray:
         kernel, a, b = self._measure(measure, ic, scaled), self.resolve(a), self.resolve(b)
         scores = kernel.matrix(a._nodes, b._nodes)
-        scores[~a.known] = scores[:, ~b.known] = np.nan
+        scores[a._unknown] = scores[:, b._unknown] = np.nan
         return scores
 
     def explain(

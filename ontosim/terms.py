@@ -35,11 +35,13 @@ class TermResolver:
 
     def match(self, terms: Sequence[str], approximate: bool) -> Matches:
         """Ids first, then names, then normalised names, and last the linker's near matches."""
-        numbers = np.full(len(terms), -1)
-        if len(terms) >= _MANY_TERMS:
-            numbers = np.fromiter(map(self._stored.concept_numbers.get, terms, repeat(-1)), int)
+        if len(terms) < _MANY_TERMS:
+            numbers = np.full(len(terms), -1)
+        else:
+            found_ids = map(self._stored.concept_numbers.get, terms, repeat(-1))
+            numbers = np.fromiter(found_ids, np.int32, len(terms))
             if numbers.min() >= 0:
-                return Matches(Ragged.singletons(numbers), set())
+                return Matches(Ragged.singletons(numbers.view(np.uint32)), set())
         others = np.flatnonzero(numbers < 0).tolist()
         found = self.direct(list(dict.fromkeys(terms[i] for i in others)))
         guessed = self._match_loosely(found, approximate)

@@ -66,6 +66,18 @@ def list_column(table: Table, chosen: Sequence[str]) -> int:
     return texts[0]
 
 
+def count_columns(table: Table, chosen: Sequence[str]) -> tuple[int, int]:
+    if len(chosen) == 2:
+        return table.column(chosen[0]), table.column(chosen[1])
+    texts = _text_columns(table)
+    others = [column for column in range(len(table.header)) if column not in texts]
+    terms = _named(table, (*headers.LIST_NAMES, "cui", "id"))[:1] or texts
+    counts = _named(table, headers.COUNT_NAMES)[:1] or others
+    if chosen or len(terms) != 1 or len(counts) != 1:
+        raise table.needs("should have a term and its count", "--columns TERM,COUNT or --text")
+    return terms[0], counts[0]
+
+
 def read_list(table: Table, chosen: Sequence[str]) -> list[tuple[int, str]]:
     column = list_column(table, chosen)
     return [(line, cells[column]) for line, cells in table.rows()]

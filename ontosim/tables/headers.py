@@ -58,7 +58,8 @@ def pair_names(stems: Sequence[str]) -> list[tuple[str, str]]:
 
 BARE_PAIRS = [pair for pair in (*_SIDES, *_OTHER_PAIRS) if not pair[0].isdigit()]
 _PAIRS = [*pair_names(SENTENCE_NAMES + TERM_NAMES), *BARE_PAIRS]
-_SINGLES = {*RATING_NAMES, *LIST_NAMES, *ROW_ID_NAMES}
+COUNT_NAMES = ("count", "counts", "frequency", "freq")
+_SINGLES = {*RATING_NAMES, *COUNT_NAMES, "cui", *LIST_NAMES, *ROW_ID_NAMES}
 
 
 def known_names(cells: Sequence[str]) -> int:

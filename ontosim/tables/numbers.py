@@ -14,16 +14,25 @@ _SPACES = re.compile(r"(?<=\d)[\s'](?=\d{3}\b)")
 
 
 def _tidy(cell: str) -> str:
-    return _SPACES.sub("", unicodedata.normalize("NFKC", cell).strip().lstrip("'")).replace("−", "-")
+    return _SPACES.sub("", unicodedata.normalize("NFKC", cell).strip().lstrip("'")).replace(
+        "−", "-"
+    )
 
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(_tidy(cell)))
 
 
-def parse_numbers(cells: Sequence[tuple[int, str]], label: str) -> np.ndarray:
-    """`cells` are a column's lines and texts. The whole column says what 1,234 means."""
+def parse_numbers(cells: Sequence[tuple[int, str]], label: str, whole: bool = False) -> np.ndarray:
+    """`cells` are a column's lines and texts. The whole column says what 1,234 means.
+
+    With `whole`, the numbers are expected to be counts, where 1,234 and 1.234 are thousands.
+    """
     texts = [_tidy(cell) for _, cell in cells]
+    if whole and all(
+        text.isdecimal() or _GROUPED.fullmatch(text.replace(".", ",")) for text in texts
+    ):
+        texts = [text.replace(".", "").replace(",", "") for text in texts]
     comma_is_decimal = any(
         "," in t and not _GROUPED.fullmatch(t) and t.rfind(",") > t.rfind(".") for t in texts
     )

@@ -8,6 +8,7 @@ import pytest
 import ontosim
 from loaders.files import File
 from ontosim.tables.columns import read_list, read_rated
+from ontosim.tables.numbers import parse_numbers
 from ontosim.tables.reader import Layout, read_table
 from tests import samples
 
@@ -136,6 +137,11 @@ def test_columns_by_name_or_number(tmp_path):
 def test_an_ambiguous_or_broken_file_gets_its_cause(tmp_path, content, message):
     with pytest.raises(ontosim.InputError, match=message):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("thousands", ["1.200", "1,200", "1 200"])
+def test_counts_are_whole_numbers(thousands):
+    assert parse_numbers([(1, thousands), (2, "15")], "counts", whole=True).tolist() == [1200, 15]
 
 
 def test_rows_that_are_left_out_are_reported(tmp_path, caplog):
