@@ -12,6 +12,7 @@ import sys
 import zipfile
 
 import pytest
+from timing import run
 
 from tests import samples
 from tests.conftest import COMMAND
@@ -96,3 +97,17 @@ def test_a_text_at_the_limit_is_scored(pieces):
     done = capped("sentences", a, b, "--method", "com", "--method", "fast", megabytes=1500)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("com\t0.") or done.stdout.startswith("com\t1.")
+
+
+def test_dedupe_builds_no_square_matrix(tmp_path):
+    # One of 32-bit numbers would take 1.6 GB.
+    lines = [f"the study found w{n} and w{n + 1} with x{n}" for n in range(20_000)]
+    path = samples.write(tmp_path / "notes.txt", "\n".join([*lines, lines[7] + "!"]))
+    done = capped("dedupe", path, "--method", "jaccard", megabytes=1000)
+    assert [row.split("\t")[1] for row in done.stdout.splitlines()] == ["line", "8", "20001"]
+
+
+def test_the_linker_on_the_starter_set_fits_in_a_gigabyte_and_a_half(starter_path):
+    pytest.importorskip("scispacy")
+    command = ("link", "The rats were hypotensive.", "--store", starter_path)
+    assert run(*COMMAND, *command).gigabytes < 1.5
