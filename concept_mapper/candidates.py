@@ -5,7 +5,7 @@ The generator accepts any index, so it gets an exact sparse search over a mapped
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -71,18 +71,18 @@ class _ExactSearch:
                 yield np.append(aliases[best], 0), np.append(1 - similarity[best], 1)
 
 
-class _Concepts:
-    """The knowledge base's `alias_to_cuis`, answered from the mapped dictionary."""
+class _EntryOf:
+    """The knowledge base's `alias_to_cuis`. Its entities are the dictionary's names.
 
-    def __init__(self, concepts_named: Callable[[str], list[str]]) -> None:
-        self._concepts_named = concepts_named
+    Most candidates are turned down, so the dictionary is asked for concepts only afterwards.
+    """
 
     def __getitem__(self, alias: str) -> list[str]:
-        return self._concepts_named(alias)
+        return [alias]
 
 
 class Candidates:
-    def __init__(self, index: NameIndex, concepts_named: Callable[[str], list[str]]) -> None:
+    def __init__(self, index: NameIndex) -> None:
         arrays = cached(index.cache_folder, "linker", index.ontologies, lambda: _build(index.names))
         trigrams, aliases = Strings(arrays, "trigrams"), Strings(arrays, "aliases")
         vectorizer = _vectorizer(vocabulary=list(trigrams))
@@ -90,7 +90,7 @@ class Candidates:
         parts = (arrays["weights"], arrays["columns"], arrays["offsets"])
         search = _ExactSearch(csr_array(parts, (len(trigrams), len(aliases))))
         knowledge_base = KnowledgeBase([])
-        knowledge_base.alias_to_cuis = _Concepts(concepts_named)
+        knowledge_base.alias_to_cuis = _EntryOf()
         self._generator = CandidateGenerator(search, vectorizer, aliases, knowledge_base)
 
     def near(self, mentions: Sequence[str]) -> list[list[tuple[float, str]]]:

@@ -43,11 +43,7 @@ class ScispacyMapper(DictionaryMapper):
 
     @cached_property
     def candidates(self) -> Candidates:
-        def concepts_named(alias: str) -> list[str]:
-            reading = self.read_term(alias)
-            return [f"{e.ontology}:{e.concept}" for e in reading.entries] if reading else []
-
-        return Candidates(self.index, concepts_named)
+        return Candidates(self.index)
 
     def find(self, texts: Sequence[str], tokens: Ragged) -> Found:
         exact = super().find(texts, tokens)

@@ -63,6 +63,10 @@ class File:
     def head(self) -> bytes:
         return next(self.blocks(quiet=True), b"")[:4096]
 
+    def opening(self) -> bytes:
+        """The head as ASCII would have it, whatever the encoding: enough to tell a format by."""
+        return self.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+
     def _refuse_web_page(self, block: bytes) -> None:
         start = block[:512].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
         declared = start.startswith(b"<?xml") and b"<html" in start

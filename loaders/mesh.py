@@ -41,7 +41,7 @@ def load(paths: Sequence[Path], progress: Progress = no_progress) -> Iterator[Re
 
 
 def _reader_for(file: File) -> _Reader | None:
-    head = file.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    head = file.opening()
     if xml_records.looks_like_xml(file):
         return _read_xml if re.search(rb"(Descriptor|Supplemental)Record", head) else None
     if head.startswith(b"*NEWRECORD"):

@@ -33,7 +33,7 @@ def load(paths: Sequence[Path], progress: Progress = no_progress) -> Iterator[Re
     files = find(paths, progress)
     headers = []
     for file in files:
-        is_json = file.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")[:1] == b"{"
+        is_json = file.opening().startswith(b"{")
         headers.append((obo_json.read if is_json else _read_flat)(file, terms))
     if not terms:
         raise InputError(

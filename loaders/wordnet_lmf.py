@@ -14,9 +14,7 @@ _OTHER_RELATIONS = ("antonym", "similar", "holo_part")
 
 
 def is_lmf(file: File) -> bool:
-    return xml_records.looks_like_xml(file) and b"LexicalResource" in file.head().replace(
-        b"\0", b""
-    )
+    return xml_records.looks_like_xml(file) and b"LexicalResource" in file.opening()
 
 
 def read(file: File) -> Iterator[Record]:

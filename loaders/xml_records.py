@@ -13,7 +13,7 @@ MAX_RECORD_BYTES = 100 << 20
 
 
 def looks_like_xml(file: File) -> bool:
-    start = file.head().replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    start = file.opening()
     return start[:1] == b"<" and (start[1:2] in (b"?", b"!") or start[1:2].isalpha())
 
 

@@ -90,16 +90,16 @@ class Linking:
     def default_ontologies(self) -> tuple[str, ...]:
         """The user's UMLS, else MeSH, with the genes; else all but WordNet."""
         for format in ("umls", "mesh"):
-            if names := self.named_or_of_format(format):
+            if names := self._of_format(format):
                 return (names[0], "genes") if "genes" in self._ontologies else (names[0],)
         return tuple(name for name, o in self._ontologies.items() if o.format != "wordnet")
 
-    def named_or_of_format(self, format: str) -> list[str]:
+    def _of_format(self, format: str) -> list[str]:
         names = [name for name, ontology in self._ontologies.items() if ontology.format == format]
         return sorted(names, key=lambda name: name != format)
 
     def wordnet(self) -> StoredOntology | None:
-        return next(map(self._ontologies.__getitem__, self.named_or_of_format("wordnet")), None)
+        return next(map(self._ontologies.__getitem__, self._of_format("wordnet")), None)
 
     def setup(
         self,

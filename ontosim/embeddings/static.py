@@ -25,7 +25,8 @@ class StaticVectors:
         from gensim.models.fasttext import load_facebook_vectors
 
         if model_files.is_model(path):
-            with model_files.opened(path) as (facts, arrays):
+            facts, arrays = model_files.read(path)
+            with model_files.reading(path):
                 if facts["kind"] != "word2vec":
                     raise InputError(f"{path} holds no word vectors. Use it as a method by itself.")
                 vectors = KeyedVectors(arrays["vectors"].shape[1])

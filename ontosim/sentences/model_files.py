@@ -22,30 +22,29 @@ def save(
 
 
 def is_model(path: Path) -> bool:
-    with _understood(path), path.open("rb") as file:
+    with reading(path), path.open("rb") as file:
         return FORMAT.encode() in file.read(200)
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[tuple[dict[str, Any], dict[str, np.ndarray]]]:
-    """Whatever the block finds missing or malformed is reported as damage to this file."""
+def read(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     if not is_model(path):
         raise InputError(
             f"{path} is not a saved model. Name a file made by 'ontosim fit' or 'ontosim train'; "
             f"for word vectors, use avg:{path}"
         )
-    with _understood(path):
+    with reading(path):
         version = array_file.read_header(path)[0]["version"]
         if version > VERSION:
             raise InputError(
                 f"{path} has format version {version}, newer than the {VERSION} that this "
                 "ontosim reads. Upgrade ontosim."
             )
-        yield array_file.read(path)
+        return array_file.read(path)
 
 
 @contextmanager
-def _understood(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
+    """Whatever the block finds missing or malformed is reported as damage to this file."""
     try:
         yield
     except OntosimError:

@@ -195,10 +195,10 @@ class Registry:
         return WeightedScorer({name: (w / total, part(name)) for name, w in weights.items() if w})
 
     def _wordnet(self) -> str:
-        names = self.shared.store()._linking.named_or_of_format("wordnet")
-        if not names:
+        wordnet = self.shared.store()._linking.wordnet()
+        if wordnet is None:
             raise StoreError("This method needs WordNet in the store. Run: ontosim build starter")
-        return names[0]
+        return wordnet.name
 
     def _setup(self, names: Sequence[str] | None) -> Setup:
         store = self.shared.store()

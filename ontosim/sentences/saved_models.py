@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ontology_store.errors import InputError, OntosimError, StoreError
+from ontology_store.errors import InputError, OntosimError
 from ontosim.linking import has_scispacy
 from ontosim.sentences import model_files, saved_paths
 from ontosim.sentences.protocol import SentenceScorer
@@ -17,37 +17,52 @@ log = logging.getLogger("ontosim")
 
 
 def load_model(path: Path, registry: Registry) -> SentenceScorer:
-    with model_files.opened(path) as (facts, arrays):
+    """What a model refers to is loaded outside `reading`, which blames this file for errors."""
+    facts, arrays = model_files.read(path)
+    with model_files.reading(path):
         kind = facts["kind"]
-        if kind == "regression":
-            return _regression(path, facts, registry)
-        if kind == "doc2vec":
-            from ontosim.sentences.doc2vec import Doc2VecScorer
+        embedding = (
+            saved_paths.for_use(facts["embedding"], path) if kind in ("sif", "tfidf") else ""
+        )
+    if kind == "regression":
+        return _regression(path, facts, registry)
+    if kind == "word2vec":
+        return registry.scorer(f"avg:{path}")
+    if kind == "doc2vec":
+        from ontosim.sentences.doc2vec import Doc2VecScorer
 
+        with model_files.reading(path):
             return Doc2VecScorer(facts, arrays)
-        if kind == "word2vec":
-            return registry.scorer(f"avg:{path}")
-        if kind in ("sif", "tfidf"):
-            from ontosim.sentences import weighting
+    if embedding:
+        from ontosim.sentences import weighting
 
-            embedding = registry.shared.embedding(saved_paths.for_use(facts["embedding"], path))
-            return weighting.load(facts, arrays, embedding)
+        loaded = registry.shared.embedding(embedding)
+        with model_files.reading(path):
+            return weighting.load(facts, arrays, loaded)
     raise InputError(f"{path} holds a {kind!r} model, which is new to this ontosim. Upgrade it.")
 
 
 def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Regression:
-    features = registry.within(_options(path, facts, registry))
+    if facts.get("ontologies"):
+        registry.shared.store()
+    with model_files.reading(path):
+        features = registry.within(_options(path, facts, registry))
+        first, *rest = facts["features"]
+        wanted = [
+            (f, saved_paths.for_use(f["method"], path), _number(f["weight"]))
+            for f in (first, *rest)
+        ]
+        curve = facts["calibration"]
+        if curve is not None:
+            curve = [[_number(x), _number(y)] for x, y in (curve[0], *curve[1:])]
+        low, high = map(_number, facts["scale"])
+        intercept, drops_citations = _number(facts["intercept"]), facts["drops_citations"]
     parts = {}
-    for feature in facts["features"]:
-        method = saved_paths.for_use(feature["method"], path)
+    for feature, method, weight in wanted:
         try:
-            parts[feature["method"]] = (_number(feature["weight"]), features.scorer(method))
+            parts[feature["method"]] = (weight, features.scorer(method))
         except OntosimError as error:
-            if (
-                path == SHIPPED_FOLDER / "best.json"
-                and ":" in method
-                and not isinstance(error, StoreError)
-            ):
+            if path.parent == SHIPPED_FOLDER and method.startswith("encoder"):
                 raise OntosimError(
                     f"{error} Or use --method fast, which needs no model."
                 ) from error
@@ -56,14 +71,7 @@ def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Reg
             Path(method)
         ):
             log.warning("%s has changed since %s was fitted on it. Fit it again.", method, path)
-    curve = facts["calibration"]
-    return Regression(
-        parts,
-        _number(facts["intercept"]),
-        [_number(end) for end in facts["scale"]],
-        None if curve is None else [[_number(x), _number(y)] for x, y in (curve[0], *curve[1:])],
-        facts["drops_citations"],
-    )
+    return Regression(parts, intercept, (low, high), curve, drops_citations)
 
 
 def _options(path: Path, facts: Mapping[str, Any], registry: Registry) -> Options:

@@ -21,7 +21,7 @@ class Offer:
         self._scorers: dict[str, SentenceScorer] = {}
         self._lock = threading.Lock()
 
-        has_words = bool(store._linking.named_or_of_format("wordnet"))
+        has_words = store._linking.wordnet() is not None
         has_concepts = bool(store._linking.default_ontologies() or options.ontologies)
         possible = [has_words and has_concepts, has_words, has_concepts]
         joint = [name for name, works in zip(_JOINT, possible, strict=True) if works]

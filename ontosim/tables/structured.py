@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import logging
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -14,8 +13,6 @@ from loaders.text import at_line, lines
 from ontology_store.errors import InputError, OntosimError
 from ontosim.extras import require
 from ontosim.tables.delimited import Row
-
-log = logging.getLogger("ontosim")
 
 
 def is_json_lines(file: File, encoding: str) -> bool:
