@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ontology_store.errors import InputError, OntosimError
@@ -22,12 +23,11 @@ def model_folder(name: str, weights: Sequence[str]) -> Path:
         raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
     import huggingface_hub as hub
 
-    try:
-        folder = Path(hub.snapshot_download(name, local_files_only=True))
-        if any((folder / file).exists() for file in weights):
-            return folder
-    except (OSError, ValueError):
-        pass
+    for file in weights:
+        # A name that the hub would reject fails below, with its cause.
+        with suppress(ValueError):
+            if isinstance(cached := hub.try_to_load_from_cache(name, file), str):
+                return Path(cached).parents[file.count("/")]
     log.warning("Downloading the model %s from huggingface.co; this happens once.", name)
     try:
         files = hub.list_repo_files(name)
