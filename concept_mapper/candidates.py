@@ -5,11 +5,10 @@ The generator accepts any index, so it gets an exact sparse search over a mapped
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 from scispacy.candidate_generation import CandidateGenerator
 from scispacy.linking_utils import KnowledgeBase
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -17,12 +16,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from concept_mapper.cache import Arrays, cached
 from concept_mapper.name_index import NameIndex, name_words
 from concept_mapper.readings import is_symbol
+from concept_mapper.trigram_search import TrigramSearch
 from concept_mapper.words import fold
 from ontology_store.array_file import Strings
+from ontology_store.ragged import Ragged
 
-LOWEST_SIMILARITY = 0.55
 NEIGHBOURS = 20
-_QUERIES_AT_ONCE = 32
 _LONGEST_ALIAS = 50
 # Codes, formulas and the proteins of single species are either matched exactly or not at all.
 _SYSTEMATIC = re.compile(r"[^\W\d]\d|\d[^\s,]|[(\[]|\d,\S| protein, ")
@@ -55,22 +54,6 @@ def _build(names: Sequence[str]) -> Arrays:
     }
 
 
-class _ExactSearch:
-    def __init__(self, postings: csr_array) -> None:
-        self._postings = postings
-
-    def knnQueryBatch(self, vectors: Any, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for start in range(0, vectors.shape[0], _QUERIES_AT_ONCE):
-            scores = vectors[start : start + _QUERIES_AT_ONCE] @ self._postings
-            for row in range(scores.shape[0]):
-                span = slice(scores.indptr[row], scores.indptr[row + 1])
-                close = scores.data[span] >= LOWEST_SIMILARITY
-                aliases, similarity = scores.indices[span][close], scores.data[span][close]
-                best = np.lexsort((aliases, -similarity))[:k]
-                # scispaCy fails if no query has a neighbour, so each gets one at distance 1.
-                yield np.append(aliases[best], 0), np.append(1 - similarity[best], 1)
-
-
 class _EntryOf:
     """The knowledge base's `alias_to_cuis`. Its entities are the dictionary's names.
 
@@ -87,8 +70,10 @@ class Candidates:
         trigrams, aliases = Strings(arrays, "trigrams"), Strings(arrays, "aliases")
         vectorizer = _vectorizer(vocabulary=list(trigrams))
         vectorizer.idf_ = arrays["idf"]
-        parts = (arrays["weights"], arrays["columns"], arrays["offsets"])
-        search = _ExactSearch(csr_array(parts, (len(trigrams), len(aliases))))
+        postings = Ragged(
+            arrays["offsets"], arrays["columns"].astype(np.int32, copy=False).view(np.uint32)
+        )
+        search = TrigramSearch(postings, arrays["weights"], len(aliases))
         knowledge_base = KnowledgeBase([])
         knowledge_base.alias_to_cuis = _EntryOf()
         self._generator = CandidateGenerator(search, vectorizer, aliases, knowledge_base)

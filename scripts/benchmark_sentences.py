@@ -61,7 +61,7 @@ def plain_wbsm(pairs: Pairs, wordnet: Any) -> list[float]:
 def rate(method: str, mapper: str, pairs: Pairs) -> float:
     def once() -> float:
         scorer = ontosim.open().scorer(method, mapper=mapper)
-        scorer.score([("A nephrotoxic drug (ND).", "Another sentence.")])
+        scorer.score([("A hypotensive drug (HD).", "Another sentence.")])
         return cpu_seconds(lambda: scorer.score(pairs), 1)
 
     return len(pairs) / min(once(), once())

@@ -22,9 +22,17 @@ def main(data: Path) -> None:
             pairs, gold, _ = read_rated(read_table(file, Layout()), (), None, "terms")
         cells = [path.stem, "wordnet" if path.stem in GENERAL_ENGLISH else "mesh", str(len(gold))]
         for approximate in (True, False):
-            scores = ConceptJob(cells[1], ["path", "lin"], approximate=approximate).start(lambda: store)(pairs).scores
+            scores = (
+                ConceptJob(cells[1], ["path", "lin"], approximate=approximate)
+                .start(lambda: store)(pairs)
+                .scores
+            )
             path_measure, lin = (agreement(column, gold) for column in scores.T)
-            cells += [str(lin["scored"]), f"{path_measure['spearman']:.2f}", f"{lin['spearman']:.2f}"]
+            cells += [
+                str(lin["scored"]),
+                f"{path_measure['spearman']:.2f}",
+                f"{lin['spearman']:.2f}",
+            ]
         print(f"| {' | '.join(cells)} |")
 
 
