@@ -44,7 +44,7 @@ def concepts(
 
     def make_job(terms: Sequence[str]) -> ConceptJob:
         name = choose_ontology(store(), ontology, terms).name
-        if ontology is None and len(store()) > 1 and (files.file or not as_json):
+        if ontology is None and files.file:
             log.info("Scoring in %s.", name)
         detailed = explain or (as_json and not files.file)
         return ConceptJob(name, measures, ic, not exact, detailed, allow_unknown=bool(files.file))
@@ -64,6 +64,8 @@ def concepts(
         details = result.details[0] if explain else {"concepts": result.details[0]["concepts"]}
         say_json({"ontology": job.ontology, "scores": scores, "taken": result.taken, **details})
         return
+    if ontology is None:
+        log.info("Scored in %s.", job.ontology)
     for term, concept in result.taken.items():
         say(taken_note(term, concept))
     for measure, score in scores.items():
