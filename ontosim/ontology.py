@@ -192,7 +192,7 @@ class Ontology:
                     [name.text for name in names if Rank.LABEL < name.rank < Rank.NARROWER],
                     [id_ for id_ in self._stored.alt_ids_of(number) if id_ not in keys],
                     row.types,
-                    [key for key in keys if key != row.id],
+                    [] if keys == [row.id] else keys,
                     list(dict.fromkeys(self._labelled(taxonomy.parents.take(nodes).values))),
                     list(dict.fromkeys(self._labelled(children))),
                     int(taxonomy.depth[nodes].max()),

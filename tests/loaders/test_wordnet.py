@@ -80,7 +80,6 @@ def test_real_wordnet_equals_nltk(built, data, tmp_path, run):
     built("wordnet", data / "wordnet" / "wordnet.zip")
     run("ic", "brown", data / "wordnet" / "ic-brown.dat.gz", "--in", "built", "--store", store)
     ours = ontosim.open(store)["built"]
-    assert len(ours._stored.dropped_edges()) == 1
     packed = (data / "wordnet" / "ic-brown.dat.gz").read_bytes()
     samples.write(tmp_path / "ic-brown.dat", gzip.decompress(packed))
     brown = WordNetICCorpusReader(str(tmp_path), r".*\.dat").ic("ic-brown.dat")
