@@ -10,17 +10,21 @@ from ontology_store.errors import InputError, OntosimError
 
 log = logging.getLogger("ontosim")
 
+_FILE_ENDINGS = (".bin", ".txt", ".vec", ".gz", ".model")
 _SMALL_FILES = ("*.json", "*.txt", "*.model")
+
+
+def check_model_name(name: str) -> None:
+    is_hub_name = re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name) and not name.endswith(_FILE_ENDINGS)
+    if not is_hub_name and not Path(name).is_dir():
+        raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
 
 
 def model_folder(name: str, weights: Sequence[str]) -> Path:
     """`weights` lists the files that would do, best first. Only one is fetched."""
+    check_model_name(name)
     if Path(name).is_dir():
         return Path(name)
-    if not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name) or name.endswith(
-        (".bin", ".txt", ".vec", ".gz")
-    ):
-        raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
     import huggingface_hub as hub
 
     for file in weights:

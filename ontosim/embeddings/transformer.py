@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontology_store.errors import InputError
-from ontosim.embeddings.hub import model_folder
+from ontosim.embeddings.hub import check_model_name, model_folder
 from ontosim.embeddings.protocol import Sentences, unit_length
 from ontosim.extras import require
 
@@ -29,6 +29,7 @@ class Transformer:
     """
 
     def __init__(self, name: str, layers: Sequence[int] | None = None) -> None:
+        check_model_name(name)  # a mistyped path must not be answered with "install torch"
         self._torch = require("torch", "transformers")
         transformers = require("transformers", "transformers")
         folder = model_folder(name, ("model.safetensors", "pytorch_model.bin"))
