@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from concept_mapper.frequency import frequency
 from concept_mapper.name_index import name_words
-from concept_mapper.words import fold, normal_form
+from concept_mapper.text.frequency import frequency
+from concept_mapper.text.words import fold, normal_form
 
 _FILLERS = ("of", "the", "in", "and", "to")
 _NEGATIONS = ("no", "not", "non", "without")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontology_store import array_file
+from ontology_store.arrays import array_file
 from ontology_store.errors import OntosimError
 from ontology_store.locking import writer_lock
 from ontology_store.reader import StoredOntology

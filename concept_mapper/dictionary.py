@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_mapper import hashing, readings
+from concept_mapper import readings
 from concept_mapper.name_index import NameIndex, name_words
 from concept_mapper.readings import Reading
-from concept_mapper.vocabulary import BREAK, JOINER, PARTICIPLE, WORD, Vocabulary
-from concept_mapper.words import fold, normal_form
-from ontology_store.ragged import Ragged
+from concept_mapper.text import hashing
+from concept_mapper.text.vocabulary import BREAK, JOINER, PARTICIPLE, WORD, Vocabulary
+from concept_mapper.text.words import fold, normal_form
+from ontology_store.arrays.ragged import Ragged
 
 MAX_MENTION_WORDS = 10
 NOTHING = -1

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_mapper import hashing
 from concept_mapper.cache import Arrays, cached
-from concept_mapper.words import WORD, fold, normal_form
-from ontology_store.array_file import Strings
-from ontology_store.ragged import Ragged
+from concept_mapper.text import hashing
+from concept_mapper.text.words import WORD, fold, normal_form
+from ontology_store.arrays.array_file import Strings
+from ontology_store.arrays.ragged import Ragged
 from ontology_store.reader import StoredOntology
 from ontology_store.records import Rank
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from concept_mapper.frequency import frequency
 from concept_mapper.name_index import Entry, name_words
-from concept_mapper.words import STOP_WORDS, fold
+from concept_mapper.text.frequency import frequency
+from concept_mapper.text.words import STOP_WORDS, fold
 from ontology_store.records import Rank
 
 # "cat" and "set" are commoner than this, "myc" and "kras" rarer.

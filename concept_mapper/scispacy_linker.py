@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from concept_mapper.abbreviations import Abbreviations
 from concept_mapper.agreement import one_holds_the_other, same_words
-from concept_mapper.candidates import Candidates
+from concept_mapper.candidates.defined_abbreviations import Abbreviations
+from concept_mapper.candidates.trigrams import Candidates
 from concept_mapper.dictionary import NOTHING, DictionaryMapper, Found
-from concept_mapper.frequency import frequency
 from concept_mapper.name_index import name_words
 from concept_mapper.readings import TECHNICAL_WORD_FREQUENCY, Reading
-from concept_mapper.vocabulary import token_spans
-from concept_mapper.words import STOP_WORDS, TOKEN
+from concept_mapper.text.frequency import frequency
+from concept_mapper.text.vocabulary import token_spans
+from concept_mapper.text.words import STOP_WORDS, TOKEN
+from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
-from ontology_store.ragged import Ragged
 from ontology_store.records import Rank
 
 # A term that the user typed is known to be one, so a name this near may differ by whole words.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from measures import kernels
+from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import unknown_choice
-from ontology_store.ragged import Ragged
-from ontology_store.taxonomy import Taxonomy
+from ontology_store.graph.taxonomy import Taxonomy
 
 _KINDS = {
     "path": kernels.PATH,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from measures.concepts import Measure
-from ontology_store.ragged import Ragged
-from ontology_store.taxonomy import Taxonomy
+from ontology_store.arrays.ragged import Ragged
+from ontology_store.graph.taxonomy import Taxonomy
 
 AGGREGATES = ("bma", "max", "simgic")
 BLOCK_CELLS = 4_000_000

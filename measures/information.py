@@ -6,8 +6,8 @@ taxonomy gets the greatest value, as a leaf would.
 
 import numpy as np
 
-from ontology_store.ragged import Ragged
-from ontology_store.taxonomy import OUTSIDE, Taxonomy
+from ontology_store.arrays.ragged import Ragged
+from ontology_store.graph.taxonomy import OUTSIDE, Taxonomy
 
 INTRINSIC = ("seco", "sanchez")
 

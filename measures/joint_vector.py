@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ontology_store.kernel import Kernel
-from ontology_store.ragged import Ragged
+from ontology_store.arrays.kernel import Kernel
+from ontology_store.arrays.ragged import Ragged
 
 
 def joint_cosine(

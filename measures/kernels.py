@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontology_store.kernel import Kernel
-from ontology_store.ragged import Ragged
+from ontology_store.arrays.kernel import Kernel
+from ontology_store.arrays.ragged import Ragged
 
 PATH, RADA, LCH, WUP, RES, LIN, JCN, JCN_LINEAR = range(8)
 JCN_CAP = 1e7

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontology_store.errors import StoreError, unknown_choice
-from ontology_store.taxonomy import Taxonomy
+from ontology_store.graph.taxonomy import Taxonomy
 
 APPLICATION_ID = 0x4F53494D  # "OSIM"
 FORMAT_VERSION = 1

@@ -21,11 +21,11 @@ import sqlalchemy as sql
 from ontology_store import schema
 from ontology_store.atomic import replacing
 from ontology_store.errors import InputError, StoreError
-from ontology_store.freeze import Frozen, Hierarchy
+from ontology_store.graph.freeze import Frozen, Hierarchy
+from ontology_store.graph.taxonomy import NO_CONCEPT, Taxonomy
 from ontology_store.locking import writer_lock
 from ontology_store.reader import APPLICATION_ID, FORMAT_VERSION, IC_PREFIX, Database
 from ontology_store.records import AltId, Concept, Edge, Heading, Provenance, Rank, Record, name_key
-from ontology_store.taxonomy import NO_CONCEPT, Taxonomy
 
 BATCH_ROWS = 50_000
 _PRAGMAS = (

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ontology_store.errors import InputError, OntosimError, StoreError, UnknownTermError
 
 if TYPE_CHECKING:
-    from ontosim.building import build
-    from ontosim.ontology import Ontology
+    from ontosim.building.build import build
+    from ontosim.concepts.ontology import Ontology
     from ontosim.sentences.protocol import Scorer
     from ontosim.sentences.registry import scorer
     from ontosim.store import Store, open
@@ -30,10 +30,10 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Ontology": "ontology",
+    "Ontology": "concepts.ontology",
     "Scorer": "sentences.protocol",
     "Store": "store",
-    "build": "building",
+    "build": "building.build",
     "open": "store",
     "scorer": "sentences.registry",
 }

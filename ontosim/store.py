@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ontology_store.errors import InputError
 from ontology_store.reader import Database
-from ontosim.linking import Linking, Mention
-from ontosim.locations import StrPath, store_path
-from ontosim.ontology import Ontology
+from ontosim.concepts.linking import Linking, Mention
+from ontosim.concepts.ontology import Ontology
+from ontosim.support.locations import StrPath, store_path
 
 if TYPE_CHECKING:
-    from ontosim.conflicts.sentence import Conflict
+    from ontosim.retrieval.search import Hit
     from ontosim.sentences.protocol import SentenceScorer
     from ontosim.sentences.registry import Registry
-    from ontosim.sentences.retrieval import Hit
+    from ontosim.statements.sentence import Conflict
 
 
 class NoSuchOntologyError(InputError, KeyError):
@@ -69,7 +69,7 @@ class Store(Mapping[str, Ontology]):
 
     def conflicts(self, a: str, b: str) -> "list[Conflict]":
         """Where two sentences disagree in negation, in quantity or by opposites."""
-        from ontosim.conflicts.finder import find_conflicts
+        from ontosim.statements.conflicts import find_conflicts
 
         return find_conflicts([(a, b)], self)[0]
 
@@ -77,7 +77,7 @@ class Store(Mapping[str, Ontology]):
         self, query: str, sentences: Sequence[str], method: str = "best", *, k: int = 10
     ) -> "list[Hit]":
         """The positions and scores of the k sentences closest to the query."""
-        from ontosim.sentences.retrieval import search
+        from ontosim.retrieval.search import search
 
         return search(self._registry(), method, query, sentences, k)
 
@@ -85,7 +85,7 @@ class Store(Mapping[str, Ontology]):
         self, sentences: Sequence[str], method: str = "best", *, threshold: float | None = None
     ) -> list[list[int]]:
         """Groups of near-duplicates, as positions. No two sentences in a group conflict."""
-        from ontosim.sentences.retrieval import dedupe
+        from ontosim.retrieval.search import dedupe
 
         return dedupe(self._registry(), method, sentences, threshold)
 

@@ -13,8 +13,8 @@ from timing import ONTOSIM, distinct_sentences, run
 
 import ontosim
 from loaders.files import no_progress
+from ontosim.retrieval.search import close_pairs
 from ontosim.sentences.registry import Options, Registry
-from ontosim.sentences.retrieval import close_pairs
 
 SENTENCES, SAMPLE, STRETCH = 100_000, 3_000, 300
 

@@ -19,7 +19,7 @@ from benchmark_concepts import nltk_wordnet
 from timing import ONTOSIM, compare, cpu_seconds, distinct_sentences, run, write_pairs
 
 import ontosim
-from concept_mapper.words import content_words
+from concept_mapper.text.words import content_words
 
 PAIRS, NLTK_PAIRS, LINKER_PAIRS = 200_000, 300, 5_000
 Pairs = list[tuple[str, str]]

@@ -14,10 +14,11 @@ import numpy as np
 from reproduce_papers import rated
 
 import ontosim
-from ontosim.evaluation import pearson
-from ontosim.sentences import fitting, model_files
-from ontosim.sentences.encoder import DEFAULT_ENCODER
+from ontosim.embeddings.encoder import DEFAULT_ENCODER
 from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
+from ontosim.support import model_files
+from ontosim.training import fitting
+from ontosim.training.agreement import pearson
 
 CURVE = "bounded"
 ENCODER, ALIGNED = f"encoder:{DEFAULT_ENCODER}", f"align:{DEFAULT_ENCODER}"

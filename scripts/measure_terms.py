@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import ontosim
-from ontosim.evaluation import agreement
-from ontosim.pair_jobs import ConceptJob
 from ontosim.tables.columns import read_rated
+from ontosim.tables.jobs import ConceptJob
 from ontosim.tables.reader import Layout, local_file, read_table
+from ontosim.training.agreement import agreement
 
 GENERAL_ENGLISH = ("rg65", "simlex999")
 

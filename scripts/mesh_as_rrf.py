@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from loaders.files import File
-from loaders.mesh_tree import CATEGORIES
+from loaders.mesh.tree import CATEGORIES
 from loaders.text import lines
 
 # Real CUIs are far below these.

@@ -21,11 +21,13 @@ from loaders.corpus import paragraphs
 from loaders.files import no_progress
 from ontosim.embeddings.loading import load_embedding
 from ontosim.embeddings.protocol import Sentences, Stack, WordEmbedding
-from ontosim.evaluation import agreement
-from ontosim.sentences import doc2vec, fitting, model_files, weighting
-from ontosim.sentences.vectors import AverageScorer, MoverScorer
+from ontosim.sentences.scorers import doc2vec, weighting
+from ontosim.sentences.scorers.word_vectors import AverageScorer, MoverScorer
+from ontosim.support import model_files
 from ontosim.tables.columns import RatedPairs, read_rated
 from ontosim.tables.reader import Layout, local_file, read_table
+from ontosim.training import fitting
+from ontosim.training.agreement import agreement
 
 PAGE = Path(__file__).parent.parent / "docs" / "papers.md"
 BERT, MULTILINGUAL_BERT = (

@@ -15,7 +15,7 @@ log = logging.getLogger("ontosim")
 
 
 def build_starter(path: Path) -> None:
-    from ontosim import building
+    from ontosim.building import build as building
 
     with console.progress() as progress:
         building.build("starter", store=path, progress=progress)
@@ -47,7 +47,8 @@ def build(
 
     starter downloads WordNet, MeSH and HGNC genes. wordnet with no path reads your nltk_data.
     """
-    from ontosim import building, downloads
+    from ontosim.building import build as building
+    from ontosim.building import downloads
 
     given: dict = {key: value for key, value in umls.items() if value is not None}
     if given and format != "umls":
@@ -83,7 +84,7 @@ def ic(
     store: options.StoreAccess,
 ) -> None:
     """Store information content from a table of counts, an ic-*.dat file or your own text."""
-    from ontosim.counts import add_ic
+    from ontosim.building.information_content import add_ic
 
     opened = store()
     with console.progress() as progress:

@@ -9,7 +9,7 @@ import click
 
 from ontosim.cli import explanations, options, pair_files
 from ontosim.cli.console import say, say_json
-from ontosim.pair_jobs import ConceptJob, choose_ontology, taken_note
+from ontosim.tables.jobs import ConceptJob, choose_ontology, taken_note
 from ontosim.tables.reader import Layout
 
 log = logging.getLogger("ontosim")

@@ -8,15 +8,15 @@ from typing import Any
 import click
 import numpy as np
 
-from ontosim import plots
 from ontosim.cli import console, options
 from ontosim.cli.sentences import chosen_methods
-from ontosim.evaluation import agreement
-from ontosim.pair_jobs import ConceptJob, choose_ontology, taken_note
 from ontosim.sentences.registry import Options, Registry
-from ontosim.sentences.regression import Regression
+from ontosim.sentences.scorers.regression import Regression
+from ontosim.support import plots
 from ontosim.tables.columns import RatedPairs, read_rated
+from ontosim.tables.jobs import ConceptJob, choose_ontology, taken_note
 from ontosim.tables.reader import Layout, local_file, read_table
+from ontosim.training.agreement import agreement
 
 log = logging.getLogger("ontosim")
 

@@ -8,8 +8,9 @@ import click
 
 from loaders.corpus import paragraphs
 from ontosim.cli import console, options
-from ontosim.sentences import model_files, saved_paths
+from ontosim.sentences.models import saved_paths
 from ontosim.sentences.registry import Options, Registry, plugins
+from ontosim.support import model_files
 from ontosim.tables.columns import read_rated
 from ontosim.tables.reader import Layout, local_file, read_table
 
@@ -101,7 +102,7 @@ def fit(
     store: options.StoreAccess,
 ) -> None:
     """Fit a regression from methods' scores to ratings. With one method it calibrates it."""
-    from ontosim.sentences import fitting
+    from ontosim.training import fitting
 
     options.check_model_output(output, [rated_pairs])
     with local_file(rated_pairs) as file:
@@ -176,12 +177,12 @@ def train(
     with console.progress() as progress:
         texts = paragraphs(corpus, progress)
         if embedding is None:
-            from ontosim.sentences import doc2vec
+            from ontosim.sentences.scorers import doc2vec
 
             facts, arrays = doc2vec.train(kind, texts, dimensions, epochs, min_count, progress)
         else:
             from ontosim.embeddings.loading import load_embedding
-            from ontosim.sentences import weighting
+            from ontosim.sentences.scorers import weighting
 
             loaded = load_embedding(embedding)
             facts, arrays = weighting.fit(kind, texts, loaded, language, not drop_stop_words)

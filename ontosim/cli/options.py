@@ -11,9 +11,9 @@ import click
 from measures.concepts import MEASURES
 from ontology_store.atomic import check_writable
 from ontology_store.errors import InputError
-from ontosim.linking import MAPPERS
-from ontosim.locations import store_path
+from ontosim.concepts.linking import MAPPERS
 from ontosim.store import Store
+from ontosim.support.locations import store_path
 
 log = logging.getLogger("ontosim")
 

@@ -12,8 +12,8 @@ import click
 
 from loaders.files import no_progress
 from ontosim.cli import console, options
-from ontosim.pair_jobs import Job, Pairs, Scored, ScoredRow, TableScoring
 from ontosim.tables.columns import pair_columns
+from ontosim.tables.jobs import Job, Pairs, Scored, ScoredRow, TableScoring
 from ontosim.tables.reader import Layout, Table, local_file, read_table
 from ontosim.tables.writer import Cell, write_table
 
@@ -82,7 +82,7 @@ def _runner(
     run = job.start(store)
     if files.jobs == 1 and not files.scheduler:
         return partial(map, run)
-    from ontosim import parallel
+    from ontosim.tables import parallel
 
     used = parallel.fingerprints(store()) if store.is_open else {}
     task = parallel.Task(job, store.path.resolve(), used)

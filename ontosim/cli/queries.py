@@ -9,13 +9,13 @@ import click
 import numpy as np
 
 from measures.groups import AGGREGATES
-from ontosim import plots
 from ontosim.cli import options
 from ontosim.cli.console import say, say_json
 from ontosim.cli.explanations import labelled
-from ontosim.ontology import Ontology, Resolved
-from ontosim.pair_jobs import choose_ontology, taken_concepts, taken_note
+from ontosim.concepts.ontology import Ontology, Resolved
+from ontosim.support import plots
 from ontosim.tables.columns import read_list, read_sets, split_terms
+from ontosim.tables.jobs import choose_ontology, taken_concepts, taken_note
 from ontosim.tables.reader import Layout, local_file, read_table
 from ontosim.tables.writer import Cell, write_table
 

@@ -8,8 +8,8 @@ import click
 from ontology_store.errors import InputError
 from ontosim.cli import explanations, options, pair_files
 from ontosim.cli.console import say, say_json
-from ontosim.pair_jobs import SentenceJob
 from ontosim.sentences.registry import Options, column_name
+from ontosim.tables.jobs import SentenceJob
 from ontosim.tables.reader import Layout
 
 

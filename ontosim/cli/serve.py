@@ -8,8 +8,8 @@ import click
 
 from ontology_store.errors import InputError, OntosimError
 from ontosim.cli import options
-from ontosim.extras import require
 from ontosim.sentences.registry import Options
+from ontosim.support.extras import require
 
 log = logging.getLogger("ontosim")
 

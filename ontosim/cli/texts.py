@@ -9,9 +9,9 @@ import click
 
 from ontology_store.errors import InputError
 from ontosim.cli import console, options
-from ontosim.limits import check_text
-from ontosim.linking import Mention
+from ontosim.concepts.linking import Mention
 from ontosim.sentences.registry import Options, Registry, column_name
+from ontosim.support.limits import check_text
 from ontosim.tables.columns import list_column
 from ontosim.tables.reader import Layout, Table, local_file, read_table
 from ontosim.tables.writer import Cell, write_table
@@ -127,8 +127,8 @@ def search(
 ) -> None:
     """Rank a file's sentences by how close they are to a query."""
     from ontosim.cli.explanations import conflict_text
-    from ontosim.conflicts.finder import find_conflicts
-    from ontosim.sentences import retrieval
+    from ontosim.retrieval import search as retrieval
+    from ontosim.statements.conflicts import find_conflicts
 
     options.check_output(output, as_json)
     lines, texts = _read_filled(file, layout)
@@ -177,7 +177,7 @@ def dedupe(
     store: options.StoreAccess,
 ) -> None:
     """Group a file's near-duplicate sentences, never joining two that conflict."""
-    from ontosim.sentences import retrieval
+    from ontosim.retrieval import search as retrieval
 
     options.check_output(output, as_json)
     lines, texts = _read_filled(file, layout)

@@ -11,7 +11,7 @@ import click
 
 from ontosim.cli import options
 from ontosim.cli.console import say
-from ontosim.ontology import Ontology
+from ontosim.concepts.ontology import Ontology
 from ontosim.tables.reader import Layout, local_file, read_table
 from ontosim.umls_similarity.files import read_config, read_values
 

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import Sentences
-from ontosim.extras import require
+from ontosim.support.extras import require
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 _WORDS_AT_ONCE = 128

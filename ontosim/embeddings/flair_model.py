@@ -8,7 +8,7 @@ import numpy as np
 
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import Sentences
-from ontosim.extras import require
+from ontosim.support.extras import require
 
 log = logging.getLogger("ontosim")
 

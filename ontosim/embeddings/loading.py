@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import Stack, WordEmbedding
-from ontosim.sentences.saved_paths import stack_parts
+from ontosim.sentences.models.saved_paths import stack_parts
 
 
 def load_embedding(name: str) -> WordEmbedding:

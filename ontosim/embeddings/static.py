@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from loaders.files import File
-from ontology_store.array_file import Strings
+from ontology_store.arrays.array_file import Strings
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import Sentences
-from ontosim.sentences import model_files
+from ontosim.support import model_files
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 

@@ -8,7 +8,7 @@ import numpy as np
 from ontology_store.errors import InputError
 from ontosim.embeddings.hub import check_model_name, model_folder
 from ontosim.embeddings.protocol import Sentences, unit_length
-from ontosim.extras import require
+from ontosim.support.extras import require
 
 _TOKENS_AT_ONCE = 1_024
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from concept_mapper.vocabulary import token_spans
+from concept_mapper.text.vocabulary import token_spans
 from measures.concepts import Measure
-from ontosim.ontology import Ontology
+from ontosim.concepts.ontology import Ontology
 from ontosim.sentences.units import Units
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ontology_store.errors import InputError, OntosimError
-from ontosim.limits import MAX_TEXT_CHARACTERS, check_text
+from ontosim.support.limits import MAX_TEXT_CHARACTERS, check_text
 
 Pair = tuple[str, str]
 BATCH_CHARACTERS = 4_000_000

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from measures.concepts import MEASURES
 from ontology_store.errors import InputError, OntosimError, StoreError
-from ontosim.linking import Setup
-from ontosim.locations import StrPath
+from ontosim.concepts.linking import Setup
 from ontosim.sentences.evidence import Layer
-from ontosim.sentences.joint import THRESHOLDS, JointVectorScorer, WeightedScorer
 from ontosim.sentences.protocol import PluginScorer, SentenceScorer
-from ontosim.sentences.strings import STRING_MEASURES, StringScorer
+from ontosim.sentences.scorers.joint import THRESHOLDS, JointVectorScorer, WeightedScorer
+from ontosim.sentences.scorers.strings import STRING_MEASURES, StringScorer
 from ontosim.sentences.units import UnitReader
 from ontosim.store import Store, listed
 from ontosim.store import open as open_store
+from ontosim.support.locations import StrPath
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -88,7 +88,7 @@ class _Shared:
         return self.store() if self.ontologies_used else None
 
     def _encoder(self, name: str) -> Any:
-        from ontosim.sentences.encoder import DEFAULT_ENCODER, Encoder
+        from ontosim.embeddings.encoder import DEFAULT_ENCODER, Encoder
 
         return Encoder(name or DEFAULT_ENCODER)
 
@@ -118,7 +118,7 @@ class Registry:
         if found := _OVER_ENCODER.fullmatch(method):
             return self._align(found[2]) if method.startswith("align") else self._encoder(found[1])
         if found := _OVER_EMBEDDING.fullmatch(method):
-            from ontosim.sentences.vectors import AverageScorer, MoverScorer
+            from ontosim.sentences.scorers.word_vectors import AverageScorer, MoverScorer
 
             kind = AverageScorer if found[1] == "avg" else MoverScorer
             return kind(self.shared.embedding(found[3]), not found[2])
@@ -138,12 +138,12 @@ class Registry:
         )
 
     def _encoder(self, name: str | None) -> SentenceScorer:
-        from ontosim.sentences.encoder import EncoderScorer
+        from ontosim.embeddings.encoder import EncoderScorer
 
         return EncoderScorer(self.shared.encoder(name or ""))
 
     def _align(self, encoder: str | None) -> SentenceScorer:
-        from ontosim.sentences.alignment import ONTOLOGY_FLOOR, AlignmentScorer
+        from ontosim.sentences.scorers.alignment import ONTOLOGY_FLOOR, AlignmentScorer
 
         setup, wordnet, reader = (
             self._setup(self.options.ontologies),
@@ -226,7 +226,7 @@ class Registry:
         ]
 
     def _saved(self, path: Path) -> SentenceScorer:
-        from ontosim.sentences.saved_models import load_model
+        from ontosim.sentences.models.loading import load_model
 
         if self._nesting > MAX_MODEL_NESTING:
             raise InputError(f"{path} is among its own features. Fit it again under a new name.")

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_mapper import lemmas
 from concept_mapper.dictionary import DictionaryMapper, Found
-from concept_mapper.frequency import informativeness, stem_informativeness
-from concept_mapper.vocabulary import Vocabulary
-from concept_mapper.words import STOP_WORDS, stem, words
-from ontology_store.ragged import Ragged, distinct
+from concept_mapper.text import lemmas
+from concept_mapper.text.frequency import informativeness, stem_informativeness
+from concept_mapper.text.vocabulary import Vocabulary
+from concept_mapper.text.words import STOP_WORDS, stem, words
+from ontology_store.arrays.ragged import Ragged, distinct
 from ontology_store.reader import StoredOntology
-from ontosim.linking import Linking, Memory, Setup
+from ontosim.concepts.linking import Linking, Memory, Setup
 
 NO_UNIT = -1
 

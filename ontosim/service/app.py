@@ -14,8 +14,8 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from ontology_store.arrays.kernel import thread_count
 from ontology_store.errors import InputError, OntosimError, UnknownTermError
-from ontology_store.kernel import thread_count
 from ontosim.service.guard import Guard, failure
 from ontosim.service.offer import Offer
 from ontosim.service.routes import router

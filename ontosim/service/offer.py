@@ -7,7 +7,7 @@ from measures.concepts import MEASURES
 from ontology_store.errors import InputError, unknown_choice
 from ontosim.sentences.protocol import SentenceScorer
 from ontosim.sentences.registry import Options, Registry, column_name
-from ontosim.sentences.strings import STRING_MEASURES
+from ontosim.sentences.scorers.strings import STRING_MEASURES
 from ontosim.store import Store
 
 _JOINT = ("com", "wbsm", "ubsm")

@@ -10,11 +10,11 @@ from starlette.concurrency import run_in_threadpool
 
 from measures.concepts import MEASURES
 from ontology_store.errors import InputError
-from ontosim.ontology import Ontology, Resolved
-from ontosim.pair_jobs import ConceptJob, SentenceJob, choose_ontology, taken_concepts
+from ontosim.concepts.ontology import Ontology, Resolved
 from ontosim.service import schemas
 from ontosim.service.offer import Offer
 from ontosim.service.upload import score_upload
+from ontosim.tables.jobs import ConceptJob, SentenceJob, choose_ontology, taken_concepts
 
 router = APIRouter(prefix="/v1")
 Pairs = list[tuple[str, str]]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ontosim.limits import MAX_TERM_CHARACTERS
+from ontosim.support.limits import MAX_TERM_CHARACTERS
 
 MAX_BODY_BYTES = 5_000_000
 MAX_BATCH = 1_000

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 
 from loaders.files import File
-from ontosim.pair_jobs import ConceptJob, Job, SentenceJob, TableScoring, choose_ontology
 from ontosim.service.offer import Offer
 from ontosim.service.schemas import MAX_FILE_ROWS, MAX_TEXT_CHARACTERS, ScoredFile, Upload
 from ontosim.tables.columns import pair_columns
+from ontosim.tables.jobs import ConceptJob, Job, SentenceJob, TableScoring, choose_ontology
 from ontosim.tables.reader import Layout, read_table
 from ontosim.tables.writer import write_csv
 

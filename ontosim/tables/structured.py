@@ -11,7 +11,7 @@ from typing import Any
 from loaders.files import File, check_unpacked_size
 from loaders.text import at_line, lines
 from ontology_store.errors import InputError, OntosimError
-from ontosim.extras import require
+from ontosim.support.extras import require
 from ontosim.tables.delimited import Row
 
 

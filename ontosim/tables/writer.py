@@ -11,7 +11,7 @@ from typing import TextIO
 
 from ontology_store.atomic import check_writable, replacing
 from ontology_store.errors import InputError
-from ontosim.extras import require
+from ontosim.support.extras import require
 
 Cell = str | float | int
 XLSX_ROWS, XLSX_CELL_CHARACTERS = 1_048_576, 32_767

@@ -8,7 +8,7 @@ from functools import cached_property
 import networkx as nx
 
 from ontology_store.errors import InputError
-from ontology_store.freeze import VIRTUAL_ROOT
+from ontology_store.graph.freeze import VIRTUAL_ROOT
 from ontology_store.reader import StoredOntology
 from ontosim.umls_similarity.files import Filter
 

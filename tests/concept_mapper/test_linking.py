@@ -1,7 +1,7 @@
 import pytest
 
 import ontosim
-from ontosim import linking
+from ontosim.concepts import linking
 
 needs_scispacy = pytest.mark.skipif(
     not linking.has_scispacy(), reason="scispaCy needs Python below 3.13"

@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontosim
-from loaders import corpus, wordnet_ic
+from loaders import corpus
 from loaders.files import File
+from loaders.wordnet import ic_file
 from ontosim.tables.columns import read_rated, read_sets
 from ontosim.tables.reader import Layout, read_table
 from ontosim.umls_similarity.files import read_config, read_values
@@ -99,7 +100,7 @@ OTHERS = {
         lambda path: read_sets(read_table(File.at(path), Layout(), "sets"), ()),
         "p1\ta;b\np2\tc\td\n",
     ),
-    "ic": (lambda path: wordnet_ic.read(File.at(path)), "wnver::x\n1740n 19 ROOT\n1930n 8.5\n"),
+    "ic": (lambda path: ic_file.read(File.at(path)), "wnver::x\n1740n 19 ROOT\n1930n 8.5\n"),
     "corpus": (
         lambda path: list(corpus.paragraphs([path])),
         "<article><p>Some <i>text</i>.</p></article>",

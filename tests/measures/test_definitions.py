@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from measures import information, kernels
 from measures.concepts import MEASURES
-from ontology_store.ragged import Ragged
+from ontology_store.arrays.ragged import Ragged
 from tests import samples
 from tests.reference import JCN_CAP, Reference
 

@@ -69,7 +69,7 @@ def visible(folder):
     "point",
     [
         ("shutil", "copyfile"),
-        ("ontology_store.freeze:Hierarchy", "freeze"),
+        ("ontology_store.graph.freeze:Hierarchy", "freeze"),
         ("ontology_store.writer:Editor", "_put_array"),
         ("os", "fsync"),
     ],

@@ -13,12 +13,12 @@ import pytest
 
 import ontosim
 from ontosim.cli import cli
-from ontosim.conflicts.sentence import Conflict
-from ontosim.linking import Mention
-from ontosim.ontology import Resolved
-from ontosim.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.concepts.linking import Mention
+from ontosim.concepts.ontology import Resolved
+from ontosim.concepts.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.retrieval.search import Hit
 from ontosim.sentences.protocol import SentenceScorer
-from ontosim.sentences.retrieval import Hit
+from ontosim.statements.sentence import Conflict
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMAT_1 = FIXTURES / "format_1"
@@ -100,5 +100,12 @@ def public_surface():
         yield f"ontosim {name} {' '.join(sorted(flag for p in options for flag in p.opts + p.secondary_opts))}"
 
 
-def test_the_public_names_and_flags():
-    assert list(public_surface()) == (FIXTURES / "public_surface.txt").read_text().splitlines()
+def test_every_released_name_and_flag_is_still_there():
+    """A signature or a list of fields may grow at its end, and a command may gain flags."""
+    now = [line.split() for line in public_surface()]
+    for line in (FIXTURES / "public_surface.txt").read_text().splitlines():
+        then = line.split()
+        if then[0] == "ontosim":
+            assert any(words[:2] == then[:2] and set(then) <= set(words) for words in now), line
+        else:
+            assert then in [words[: len(then)] for words in now], line

@@ -1,0 +1,1 @@
+"""Tokens, normal forms, lemmas and word frequency."""

@@ -1,0 +1,1 @@
+"""WordNet's databases, WN-LMF and its files of counts."""

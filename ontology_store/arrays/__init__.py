@@ -1,0 +1,1 @@
+"""Ragged arrays, the runner of kernels over them, and array files."""

@@ -1,0 +1,1 @@
+"""The hierarchy: breaking its cycles, freezing it, and its frozen form."""

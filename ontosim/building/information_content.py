@@ -1,0 +1,125 @@
+"""Information content from counts: a counts file, WordNet's ic-*.dat, or the user's own text."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from concept_mapper.text.words import content_words
+from loaders import corpus
+from loaders.files import File, Progress
+from loaders.wordnet import ic_file
+from measures import information
+from ontology_store.errors import InputError
+from ontology_store.writer import editing
+from ontosim.building.build import check_name
+from ontosim.store import Store
+from ontosim.support.limits import MAX_TEXT_CHARACTERS
+from ontosim.tables.columns import count_columns
+from ontosim.tables.numbers import parse_numbers
+from ontosim.tables.reader import Layout, local_file, read_table
+
+log = logging.getLogger("ontosim")
+
+
+def add_ic(
+    store: Store,
+    ontology: str,
+    name: str,
+    paths: Sequence[Path],
+    *,
+    from_text: bool,
+    mapper: str | None,
+    layout: Layout,
+    progress: Progress,
+) -> None:
+    check_name(name)
+    if name in (*information.INTRINSIC, "cohort"):
+        raise InputError(f"The name {name!r} is taken. Choose another.")
+    if from_text:
+        values = _from_counts(store, ontology, _mentions(store, ontology, paths, mapper, progress))
+    elif len(paths) > 1:
+        raise InputError("Give one file of counts, or --text for a corpus of several files.")
+    else:
+        with local_file(paths[0]) as file:
+            if ic_file.is_ic_file(file):
+                values = _from_totals(store, ontology, file)
+            else:
+                values = _from_counts(store, ontology, _read_counts(file, layout))
+    with editing(store.path) as editor:
+        editor.put_ic(store[ontology]._stored.fingerprint, ontology, name, values)
+
+
+def _read_counts(file: File, layout: Layout) -> dict[str, float]:
+    table = read_table(file, layout)
+    term, count = count_columns(table, layout.columns)
+    rows = list(table.rows())
+    cells = [(line, row[count]) for line, row in rows]
+    numbers = parse_numbers(cells, table.label, whole=True)
+    counts: dict[str, float] = {}
+    for (line, row), number in zip(rows, numbers.tolist(), strict=True):
+        if number < 0:
+            raise InputError(f"{table.label}, line {line}: a count is negative. Correct it.")
+        counts[row[term]] = counts.get(row[term], 0) + number
+    return counts
+
+
+def _mentions(
+    store: Store, ontology: str, paths: Sequence[Path], mapper: str | None, progress: Progress
+) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    texts = _within_limit(corpus.paragraphs(paths, progress))
+    while chunk := list(islice(texts, 200)):
+        if store[ontology]._stored.format == "wordnet":
+            counts.update(word for text in chunk for word in content_words(text) if len(word) < 100)
+        else:
+            linked = store.link(chunk, ontologies=[ontology], mapper=mapper)
+            counts.update(mention.ids[0] for mentions in linked for mention in mentions)
+    return counts
+
+
+def _within_limit(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        while len(text) > MAX_TEXT_CHARACTERS:
+            cut = text.rfind(" ", 1, MAX_TEXT_CHARACTERS) % MAX_TEXT_CHARACTERS
+            yield text[:cut]
+            text = text[cut:]
+        yield text
+
+
+def _from_counts(
+    store: Store, ontology: str, counts: "dict[str, float] | Counter[str]"
+) -> np.ndarray:
+    resolved = store[ontology].resolve(counts, allow_unknown=True)
+    if not resolved.known.any():
+        raise InputError(f"Nothing that was counted is in {ontology}. Check the file and --in.")
+    if unknown := [term for term, known in zip(counts, resolved.known, strict=True) if not known]:
+        log.warning(
+            "Terms not in %s, and so not counted: %d, such as %r.",
+            ontology,
+            len(unknown),
+            unknown[0],
+        )
+    taxonomy = store[ontology]._stored.taxonomy
+    return information.from_counts(taxonomy, resolved._nodes, np.array([*counts.values()], float))
+
+
+def _from_totals(store: Store, ontology: str, file: File) -> np.ndarray:
+    stored, totals = store[ontology]._stored, ic_file.read(file)
+    found, taxonomy = stored.find_ids(totals), stored.taxonomy
+    expected = np.count_nonzero((taxonomy.component >= 0) & (taxonomy.owner >= 0))
+    # The published files leave out a few dozen synsets, which count as zeros.
+    if len(found) < max(len(totals), 0.999 * expected) or not any(totals.values()):
+        raise InputError(
+            f"{file.label} has counts for {len(found):,} of the {expected:,} nouns and verbs of "
+            f"{ontology}, and for {len(totals) - len(found):,} others. It is cut off, or is for "
+            "another WordNet: these files fit Princeton's 3.0."
+        )
+    by_node = np.zeros(taxonomy.size)
+    by_node[taxonomy.concept_nodes.values[[found[offset][0] for offset in totals]]] = [
+        *totals.values()
+    ]
+    return information.from_totals(taxonomy, by_node)

@@ -1,0 +1,1 @@
+"""Ontologies: finding their concepts in terms and texts, and querying them."""

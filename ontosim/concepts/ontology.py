@@ -1,0 +1,303 @@
+"""One ontology of a store, and the concept queries on it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from measures import groups, information
+from measures.concepts import Measure, check_measure
+from ontology_store.arrays.ragged import Ragged
+from ontology_store.errors import InputError, unknown_choice
+from ontology_store.reader import StoredOntology
+from ontology_store.records import Rank, name_key
+from ontosim.concepts.linking import Linking, type_members
+from ontosim.concepts.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.concepts.terms import TermResolver
+
+if TYPE_CHECKING:
+    import networkx
+
+
+@dataclass(frozen=True, eq=False)
+class Resolved:
+    """Terms that are ready to be scored, any number of times."""
+
+    _stored: StoredOntology = field(repr=False)
+    _concepts: Ragged = field(repr=False)
+    _nodes: Ragged = field(repr=False)
+    approximate: dict[str, Concept]  # the concept taken for each term that the linker guessed
+
+    def __len__(self) -> int:
+        return self._concepts.size
+
+    def __getitem__(self, index: int | slice | Sequence[int] | np.ndarray) -> "Resolved":
+        """Some of the terms, chosen as from a numpy array."""
+        if isinstance(index, slice):
+            index = range(len(self))[index]
+        rows = np.atleast_1d(index) if np.size(index) else np.empty(0, int)
+        return Resolved(
+            self._stored, self._concepts.take(rows), self._nodes.take(rows), self.approximate
+        )
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        return self._concepts.offsets[1:] > self._concepts.offsets[:-1]
+
+    @cached_property
+    def _unknown(self) -> np.ndarray:
+        return np.flatnonzero(~self.known)
+
+    def concepts(self, index: int) -> list[Concept]:
+        """What one of the terms stands for."""
+        numbers = self._concepts.row(range(len(self))[index]).tolist()
+        rows = self._stored.concepts(numbers)
+        return [Concept(rows[number].id, rows[number].name) for number in numbers]
+
+
+Terms = Resolved | Iterable[str]
+
+
+class Ontology:
+    """Terms are names or ids. `ic` names a table of information content, from `ic_names`."""
+
+    def __init__(self, stored: StoredOntology, linking: Linking) -> None:
+        self.name, self.source = stored.name, stored.source
+        self.version, self.licence = stored.version, stored.licence
+        self._stored = stored
+        self._resolver = TermResolver(stored, linking)
+        self._measures: dict[tuple[str, str, bool, float], Measure] = {}
+
+    def __repr__(self) -> str:
+        return f"<Ontology {self.name} {self.version}>"
+
+    @property
+    def ic_names(self) -> list[str]:
+        return list(self._stored.ic_names)
+
+    def resolve(
+        self, terms: Terms, *, approximate: bool = False, allow_unknown: bool = False
+    ) -> Resolved:
+        """An unknown term is an error, or with `allow_unknown` scores NaN.
+
+        With `approximate`, the linker's near match is tried first.
+        """
+        if isinstance(terms, Resolved):
+            if terms._stored.fingerprint != self._stored.fingerprint:
+                raise InputError(
+                    f"These terms were not resolved in {self.name}. Resolve them here."
+                )
+            return terms
+        if not isinstance(terms, list):
+            terms = [terms] if isinstance(terms, str) else list(terms)
+        concepts, guessed = self._resolver.match(terms, approximate)
+        nodes = self._stored.taxonomy.concept_nodes.unite(concepts)
+        resolved = Resolved(self._stored, concepts, nodes, {})
+        if len(resolved._unknown) and not allow_unknown:
+            raise self._resolver.unknown(terms[resolved._unknown[0]])
+        for index, term in enumerate(terms if guessed else ()):
+            if term in guessed:
+                resolved.approximate[term] = resolved.concepts(index)[0]
+        return resolved
+
+    def similarity(
+        self, a: str, b: str, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+    ) -> float:
+        return float(self.pairs([a], [b], measure, ic=ic, scaled=scaled)[0])
+
+    def pairs(
+        self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+    ) -> np.ndarray:
+        """The score of each term of `a` with the term of `b` in the same place."""
+        kernel, a, b = self._measure(measure, ic, scaled), self.resolve(a), self.resolve(b)
+        if len(a) != len(b):
+            raise InputError(
+                f"pairs got {len(a)} and {len(b)} terms. Give equal numbers, or use matrix."
+            )
+        scores = kernel.pairs(a._nodes, b._nodes)
+        scores[a._unknown] = scores[b._unknown] = np.nan
+        return scores
+
+    def matrix(
+        self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+    ) -> np.ndarray:
+        kernel, a, b = self._measure(measure, ic, scaled), self.resolve(a), self.resolve(b)
+        scores = kernel.matrix(a._nodes, b._nodes)
+        scores[a._unknown] = scores[:, b._unknown] = np.nan
+        return scores
+
+    def explain(
+        self,
+        a: str | Resolved,
+        b: str | Resolved,
+        measure: str = "path",
+        *,
+        ic: str = "seco",
+        scaled: bool = False,
+    ) -> ConceptExplanation:
+        left, right = self._one(a), self._one(b)
+        kernel = self._measure(measure, ic, scaled)
+        score = float(kernel.pairs(left._nodes, right._nodes)[0])
+        return ConceptExplanation(
+            score, *self._route(kernel, left._nodes.values, right._nodes.values)
+        )
+
+    def nearest(
+        self,
+        term: str | Resolved,
+        k: int = 10,
+        measure: str = "path",
+        *,
+        within: str | None = None,
+        types: Sequence[str] = (),
+        ic: str = "seco",
+    ) -> list[Neighbour]:
+        """The k closest other concepts, from a scan of all. `within` names a branch's top."""
+        if k < 1:
+            raise InputError(f"k is {k}. Ask for 1 neighbour or more.")
+        taxonomy, query = self._stored.taxonomy, self._one(term)
+        wanted = np.ones(self._stored.concept_count, bool)
+        if within is not None:
+            is_top = np.zeros(taxonomy.size, bool)
+            is_top[self._one(within)._nodes.values] = True
+            below = taxonomy.ancestors.where(is_top[taxonomy.ancestors.values]).lengths() > 0
+            wanted &= np.isin(np.arange(len(wanted)), taxonomy.owner[below])
+        if types:
+            members = type_members([self._stored], [types] if isinstance(types, str) else types)
+            wanted &= np.isin(np.arange(len(wanted)), list(members[0]))
+        wanted[query._concepts.values] = False
+        candidates = np.flatnonzero(wanted)
+        partners = Ragged.from_lengths(np.array([len(candidates)]), candidates)
+        kernel = self._measure(measure, ic, False)
+        scores = kernel.one_to_many(query._nodes, taxonomy.concept_nodes, partners)
+        best = np.argsort(-scores, kind="stable")[:k]
+        rows = self._stored.concepts(candidates[best])
+        return [Neighbour(*rows[candidates[i]][:2], float(scores[i])) for i in best]
+
+    def lookup(self, term: str | Resolved, *, ic: str = "seco") -> list[ConceptDetails]:
+        """Every concept that the term may mean."""
+        taxonomy, values = self._stored.taxonomy, self._stored.ic(ic)
+        details = []
+        for number in self._one(term)._concepts.values.tolist():
+            row, nodes = self._stored.concept(number), taxonomy.concept_nodes.row(number)
+            names = self._stored.names_of(number)
+            keys = [node.key for node in self._stored.nodes(nodes).values()]
+            children = taxonomy.parents.rows()[np.isin(taxonomy.parents.values, nodes)]
+            details.append(
+                ConceptDetails(
+                    row.id,
+                    row.name,
+                    [name.text for name in names if Rank.LABEL < name.rank < Rank.NARROWER],
+                    [id_ for id_ in self._stored.alt_ids_of(number) if id_ not in keys],
+                    row.types,
+                    [] if keys == [row.id] else keys,
+                    list(dict.fromkeys(self._labelled(taxonomy.parents.take(nodes).values))),
+                    list(dict.fromkeys(self._labelled(children))),
+                    int(taxonomy.depth[nodes].max()),
+                    float(values[nodes].max()),
+                )
+            )
+        return details
+
+    def complete(self, prefix: str, limit: int = 10) -> list[Concept]:
+        """Names that start with `prefix`, the shortest first, each with its concept's id."""
+        rows = self._stored.names_starting(name_key(prefix), 2_000)
+        rows = [row for row in rows if row.rank < Rank.NARROWER]
+        rows.sort(key=lambda row: (row.rank >= Rank.ALIAS, len(row.text), row.rank))
+        names = {row.concept: row.text for row in reversed(rows)}
+        chosen = list(dict.fromkeys(row.concept for row in rows))[:limit]
+        concepts = self._stored.concepts(chosen)
+        return [Concept(concepts[number].id, names[number]) for number in chosen]
+
+    def sets(
+        self,
+        a: Sequence[Terms],
+        b: Sequence[Terms] | None = None,
+        measure: str = "lin",
+        *,
+        aggregate: str = "bma",
+        ic: str = "seco",
+    ) -> np.ndarray:
+        """Each set of terms in `a` against each in `b`, or in `a` again. An empty set scores NaN.
+
+        With ic="cohort", information content is counted from these very sets.
+        """
+        check_measure(measure)
+        if aggregate not in groups.AGGREGATES:
+            raise unknown_choice("aggregate", aggregate, groups.AGGREGATES)
+        if any(isinstance(terms, str) for terms in (*a, *(b or ()))):
+            raise InputError("sets takes lists of sets. For one pair, pass [[...]], [[...]].")
+        # A set holds a concept once, by whichever names or ids it is given.
+        distinct: dict[tuple[int, ...], int] = {}
+        members = []
+        for terms in (*a, *(b or ())):
+            concepts = self.resolve(terms)._concepts
+            keys = {tuple(concepts.row(i).tolist()) for i in range(concepts.size)} - {()}
+            members.append([distinct.setdefault(key, len(distinct)) for key in sorted(keys)])
+        taxonomy, every = self._stored.taxonomy, Ragged.from_lists(members)
+        nodes = taxonomy.concept_nodes.unite(Ragged.from_lists(list(distinct)))
+        if ic == "cohort":
+            counts = np.bincount(every.values, minlength=nodes.size).astype(float)
+            values = information.from_counts(taxonomy, nodes, counts)
+        else:
+            values = self._stored.ic(ic)
+
+        filled = every.lengths() > 0
+        first_of_b = 0 if b is None else len(a)
+        rows, columns = np.flatnonzero(filled[: len(a)]), np.flatnonzero(filled[first_of_b:])
+        left, right = every.take(rows), every.take(columns + first_of_b)
+        scores = np.full((len(a), every.size - first_of_b), np.nan)
+        if left.size and right.size:
+            kernel = Measure(measure, taxonomy, values, scaled=False)
+            scores[np.ix_(rows, columns)] = (
+                groups.simgic_matrix(taxonomy, values, nodes.unite(left), nodes.unite(right))
+                if aggregate == "simgic"
+                else groups.best_match_matrix(kernel, nodes, left, right, aggregate)
+            )
+        return scores
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """The taxonomy as it is scored, with edges from child to parent.
+
+        Nodes have `id`, `name`, `depth` and `ic`. A MeSH node is a tree position.
+        """
+        import networkx
+
+        taxonomy, ic = self._stored.taxonomy, self._stored.ic("seco").tolist()
+        nodes, depth = self._stored.nodes(range(taxonomy.size)), taxonomy.depth.tolist()
+        graph = networkx.DiGraph(name=self.name)
+        for number, (key, id_, name) in nodes.items():
+            graph.add_node(key, id=id_, name=name, depth=depth[number], ic=ic[number])
+        edges = zip(taxonomy.parents.rows().tolist(), taxonomy.parents.values.tolist(), strict=True)
+        graph.add_edges_from((nodes[child].key, nodes[parent].key) for child, parent in edges)
+        return graph
+
+    def _measure(self, name: str, ic: str, scaled: bool, floor: float = 0) -> Measure:
+        if (name, ic, scaled, floor) not in self._measures:
+            check_measure(name)
+            values = self._stored.ic(ic)
+            self._measures[name, ic, scaled, floor] = Measure(
+                name, self._stored.taxonomy, values, scaled, floor
+            )
+        return self._measures[name, ic, scaled, floor]
+
+    def _one(self, term: str | Resolved) -> Resolved:
+        resolved = self.resolve(term)
+        if len(resolved) != 1 or not resolved.known[0]:
+            raise InputError("This takes one known term. Resolve it alone.")
+        return resolved
+
+    def _route(
+        self, kernel: Measure, a: np.ndarray, b: np.ndarray
+    ) -> tuple[Concept | None, list[Concept]]:
+        route = kernel.route(a, b)
+        if route is None:
+            return None, []
+        path = self._labelled(np.array(route.path))
+        return path[route.path.index(route.ancestor)], path
+
+    def _labelled(self, nodes: np.ndarray) -> list[Concept]:
+        rows = self._stored.nodes(nodes)
+        return [Concept(rows[node].id, rows[node].name) for node in nodes.tolist()]

@@ -1,1 +1,0 @@
-"""Where two sentences disagree: in negation, in quantity or by opposites."""

@@ -1,0 +1,1 @@
+"""What a sentence asserts, and where two of them differ."""

@@ -1,0 +1,1 @@
+"""What every part needs: limits, locations, optional libraries, model files and plots."""

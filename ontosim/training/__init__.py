@@ -1,0 +1,1 @@
+"""Training, fitting and evaluating methods."""

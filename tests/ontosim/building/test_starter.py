@@ -1,0 +1,126 @@
+"""The real starter set, the real encoder and real benchmarks."""
+
+import hashlib
+import json
+import os
+import subprocess
+import zipfile
+
+import numpy as np
+import pytest
+from measure_linking import outcomes, read_pubtator
+from reproduce_papers import rated
+
+import ontosim
+from ontosim.building import downloads
+from ontosim.sentences.registry import SHIPPED_FOLDER
+from tests.conftest import COMMAND
+
+
+def test_cross_references_and_lemmas_resolve(starter):
+    mesh, wordnet = starter["mesh"], starter["wordnet"]
+    assert [mesh.lookup(term)[0].id for term in ("cancer", "C0027051", "Lasix")] == [
+        "D009369",
+        "D009203",
+        "D005665",
+    ]
+    assert wordnet.pairs(["mice", "shown"], ["mouse", "show"]).tolist() == [1, 1]
+    assert wordnet._stored.dropped_edges() == [
+        ("inhibit.v.04", "restrain.v.01")
+    ]  # Princeton's cycle
+    assert starter["genes"].explain("KRAS", "HRAS").ancestor.id == "FPLX:RAS"
+
+
+@pytest.mark.parametrize("mapper", ["dictionary", None])
+@pytest.mark.parametrize(
+    ("a", "b", "id_"),
+    [
+        ("receptor-interacting protein kinase 1", "RIP1", "HGNC:10019"),
+        ("heart attack", "myocardial infarction", "D009203"),
+    ],
+)
+def test_synonyms_meet_on_one_concept(starter, mapper, a, b, id_):
+    assert [[m.ids[0] for m in own] for own in starter.link([a, b], mapper=mapper)] == [
+        [id_],
+        [id_],
+    ]
+    assert starter.scorer("ubsm", mapper=mapper).score([(a, b)])[0] == 1
+
+
+def test_the_shipped_models_were_fitted_on_todays_starter_set(starter):
+    for name in ("best", "fast"):
+        for used in json.loads((SHIPPED_FOLDER / f"{name}.json").read_text())["ontologies"]:
+            assert used["fingerprint"] == starter[used["name"]]._stored.fingerprint
+
+
+def test_what_an_encoder_alone_gets_wrong(starter):
+    pairs = [("heart attack", "myocardial infarction"), ("heart attack", "heart failure")]
+    synonym, neighbour = starter.scorer().score(pairs)
+    assert synonym > 3.5 > neighbour
+    assert starter.conflicts("500 mg", "5000 mg") and starter.conflicts("pneumonia", "no pneumonia")
+
+
+@pytest.mark.parametrize(
+    ("method", "least"),
+    [("wbsm", 0.70), ("ubsm", 0.77), ("com", 0.78), ("fast", 0.82), ("best", 0.88)],
+)
+def test_biosses(starter, data, method, least):
+    pairs, gold, _ = rated(data, "biosses")
+    assert np.corrcoef(starter.scorer(method).score(pairs), gold)[0, 1] >= least
+
+
+def test_the_encoder_gives_the_known_figure_for_minilm(starter, data):
+    pairs, gold, _ = rated(data, "biosses")
+    assert np.corrcoef(starter.scorer("encoder").score(pairs), gold)[0, 1] == pytest.approx(
+        0.841, abs=0.001
+    )
+
+
+def test_linking_abstracts(starter, data):
+    pytest.importorskip("scispacy")
+    results = outcomes(starter, read_pubtator(data / "linking" / "bc5cdr_dev.pubtator"), "scispacy")
+    assert np.mean([outcome == "right" for outcome, *_ in results]) >= 0.75
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("minimayosrs_physicians", 26), ("umnsrs_similarity", 450)]
+)
+def test_coverage_of_clinical_terms(starter_path, data, run, name, least):
+    pytest.importorskip("scispacy")
+    answer = run.json("evaluate", data / "terms" / f"{name}.tsv", "--store", starter_path)
+    assert answer["results"]["path"]["scored"] >= least and answer["taken"]
+
+
+def test_offline_the_first_run_says_what_to_copy_where(tmp_path):
+    places = {"ONTOSIM_STORE": str(tmp_path / "store"), "ONTOSIM_CACHE": str(tmp_path / "cache")}
+    environment = os.environ | places | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    done = subprocess.run(
+        [*COMMAND, "concepts", "a", "b"], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 1 and "66 MB" in done.stderr
+    assert all(
+        part in done.stderr.splitlines()[-1]
+        for part in (downloads.INDRA.file_name, str(tmp_path / "cache" / "downloads"))
+    )
+    assert not (tmp_path / "store").exists()
+
+
+def test_a_download_is_checked_and_a_cut_one_is_replaced(tmp_path, monkeypatch):
+    source = tmp_path / "sample-1.0-py3-none-any.whl"
+    with zipfile.ZipFile(source, "w") as archive:
+        archive.writestr(
+            "sample-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: sample\nVersion: 1.0\n"
+        )
+        archive.writestr("sample-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+    for name, value in (
+        ("PIP_NO_INDEX", 1),
+        ("PIP_FIND_LINKS", tmp_path),
+        ("ONTOSIM_CACHE", tmp_path / "cache"),
+    ):
+        monkeypatch.setenv(name, str(value))
+    wheel = downloads.Wheel("sample", "1.0", 1, hashlib.sha256(source.read_bytes()).hexdigest())
+    with pytest.raises(ontosim.OntosimError, match="checksum is wrong"):
+        downloads.fetch_wheels(wheel._replace(sha256="0" * 64))
+    (kept,) = downloads.fetch_wheels(wheel)
+    kept.write_bytes(source.read_bytes()[:50])
+    assert downloads.fetch_wheels(wheel)[0].read_bytes() == source.read_bytes()
