@@ -1,8 +1,7 @@
 """Reading a store. This uses sqlite3 alone: importing SQLAlchemy would triple start-up."""
 
+import hashlib
 import json
-import sqlite3
-import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontology_store.errors import StoreError, unknown_choice
+from ontology_store.connection import Connection
+from ontology_store.errors import unknown_choice
 from ontology_store.graph.taxonomy import Taxonomy
+from ontology_store.records import AnnotationSet, Edge, NameKind, Rank, UserName, name_key
 
-APPLICATION_ID = 0x4F53494D  # "OSIM"
-FORMAT_VERSION = 1
 IC_PREFIX = "ic/"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -32,6 +31,9 @@ class NameRow(NamedTuple):
     concept: int
     text: str
     rank: int
+    kind: str  # a NameKind
+    term_type: str
+    sources: str  # joined by "|"
 
 
 class NodeRow(NamedTuple):
@@ -40,63 +42,38 @@ class NodeRow(NamedTuple):
     name: str
 
 
-class Database:
-    """One read-only connection, which keeps seeing the store as it was when opened."""
+class RelationRow(NamedTuple):
+    """Its ends are ids. The object may lie outside the ontology."""
+
+    subject: str
+    relation: str
+    object: str
+    hierarchical: bool
+
+
+class XrefRow(NamedTuple):
+    concept: int
+    target: str
+    match: str  # a Match
+
+
+class Database(Connection):
+    """An open store."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = threading.Lock()
-        if not path.exists():
-            raise StoreError(f"There is no store at {path}. Make one: ontosim build starter")
-        foreign = StoreError(f"{path} is not an ontosim store. Name another file as the store.")
-        if not path.is_file():
-            raise foreign
-        try:
-            address = f"{path.resolve().as_uri()}?mode=ro"
-            self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)
-        except sqlite3.Error as error:
-            raise StoreError(f"Cannot open {path}: {error}. Check its permissions.") from error
-        if self.query("PRAGMA application_id")[0][0] != APPLICATION_ID:
-            raise foreign
-        self.query("PRAGMA cache_size = -32000")
-        self.version = self.query("PRAGMA user_version")[0][0]
-        if self.version > FORMAT_VERSION:
-            raise StoreError(
-                f"{path} has format version {self.version}, newer than the {FORMAT_VERSION} that "
-                "this ontosim reads. Upgrade ontosim."
-            )
-        self.ontologies = {
-            row[1]: StoredOntology(self, *row)
-            for row in self.query(
-                "SELECT id, name, format, source, version, licence, concepts, edges, depth,"
-                " fingerprint FROM ontology ORDER BY id"
-            )
-        }
-
-    def query(self, statement: str, *values: object) -> list[tuple]:
-        try:
-            with self._lock:
-                return self._connection.execute(statement, values).fetchall()
-        except sqlite3.ProgrammingError as error:
-            raise StoreError(f"The store {self.path} is closed. Open it again.") from error
-        except sqlite3.DatabaseError as error:
-            raise self.damaged(str(error)) from error
-
-    def damaged(self, cause: str) -> StoreError:
-        return StoreError(
-            f"{self.path} is damaged or is not an ontosim store ({cause}). "
-            "Restore it, or move it away and build again."
+        super().__init__(path)
+        rows = self.query(
+            "SELECT id, name, format, source, version, licence, concepts, edges, depth,"
+            f" fingerprint, {self.column('ontology', 'details_digest')} FROM ontology ORDER BY id"
         )
-
-    def close(self) -> None:
-        self._connection.close()
+        self.ontologies = {row[1]: StoredOntology(self, *row) for row in rows}
 
 
 @dataclass(eq=False)
 class StoredOntology:
     """One ontology's rows and arrays. Concepts and nodes go by their numbers here."""
 
-    _database: Database
+    _database: Connection
     _id: int
     name: str
     format: str
@@ -106,8 +83,17 @@ class StoredOntology:
     concept_count: int
     edge_count: int
     depth: int
-    fingerprint: str
+    fingerprint: str  # of its concepts, names, ids and edges, as they were built
+    _details_digest: str
     _ic: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @cached_property
+    def cache_key(self) -> str:
+        """Changes with the fingerprint, and with kinds of name, definitions and users' names."""
+        if not self._details_digest and not self.user_names:
+            return self.fingerprint
+        parts = [self.fingerprint, self._details_digest, self.user_names]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
@@ -139,6 +125,12 @@ class StoredOntology:
     def concept(self, number: int) -> ConceptRow:
         return self.concepts([number])[number]
 
+    def all_concepts(self) -> Iterator[ConceptRow]:
+        """In the order of their numbers."""
+        source = "id, name, types, sources FROM concept"
+        for id_, name, types, sources in self._by_concept(source, "number", "number"):
+            yield ConceptRow(id_, name, _split(types), _split(sources))
+
     def types(self, numbers: Iterable[int]) -> dict[int, str]:
         return dict(self._among("number, types FROM concept", "number", numbers))
 
@@ -163,39 +155,131 @@ class StoredOntology:
         return found
 
     def find_names(self, keys: Iterable[str]) -> dict[str, list[NameRow]]:
-        found: dict[str, list[NameRow]] = {}
-        source = "key, concept, text, rank FROM name INDEXED BY name_by_key"
-        for key, *row in self._among(source, "key", keys):
+        """Here and below, the user's own names count among the ontology's."""
+        wanted = list(keys)
+        found = {key: [*self._user_rows[key]] for key in self._user_rows.keys() & wanted}
+        source = f"key, {self._name_columns} FROM name INDEXED BY name_by_key"
+        for key, *row in self._among(source, "key", wanted):
             found.setdefault(key, []).append(NameRow(*row))
         return found
 
     def concepts_named(self, keys: Iterable[str]) -> dict[str, list[int]]:
         """As `find_names`, but from the index alone, and in its order, which is far quicker."""
-        found: dict[str, list[int]] = {}
+        wanted = sorted(keys)
+        found = {
+            key: [row.concept for row in self._user_rows[key]]
+            for key in self._user_rows.keys() & wanted
+        }
         source = "key, concept FROM name INDEXED BY name_by_key"
-        for key, concept in self._among(source, "key", sorted(keys)):
+        for key, concept in self._among(source, "key", wanted):
             found.setdefault(key, []).append(concept)
         return found
 
     def names_of(self, concept: int) -> list[NameRow]:
-        rows = self._select("concept, text, rank FROM name", "concept = ? ORDER BY rank", concept)
-        return [NameRow(*row) for row in rows]
+        rows = self._select(f"{self._name_columns} FROM name", "concept = ? ORDER BY rank", concept)
+        own = [row for row in self.user_names if row.concept == concept]
+        return [*map(NameRow._make, rows), *own]
 
     def names_starting(self, prefix: str, limit: int) -> list[NameRow]:
         rows = self._select(
-            "concept, text, rank FROM name INDEXED BY name_by_key",
+            f"{self._name_columns} FROM name INDEXED BY name_by_key",
             "key >= json_extract(?2, '$') AND key < json_extract(?2, '$') || char(1114111)"
             " ORDER BY key LIMIT ?3",
             json.dumps(prefix),
             limit,
         )
-        return [NameRow(*row) for row in rows]
+        own = [row for row in self.user_names if name_key(row.text).startswith(prefix)]
+        return [*own, *map(NameRow._make, rows)][:limit]
 
-    def all_names(self) -> Iterator[NameRow]:
-        for start in range(0, self.concept_count, 20_000):
-            between = "concept >= ? AND concept < ? ORDER BY concept, text"
-            rows = self._select("concept, text, rank FROM name", between, start, start + 20_000)
-            yield from map(NameRow._make, rows)
+    def names(self) -> Iterator[NameRow]:
+        """By concept, and then the user's own."""
+        source = f"{self._name_columns} FROM name"
+        yield from map(NameRow._make, self._by_concept(source, "concept", "concept, text"))
+        yield from self.user_names
+
+    def all_names(self) -> Iterator[tuple[int, str, int]]:
+        return (row[:3] for row in self.names())
+
+    @cached_property
+    def saved_user_names(self) -> list[UserName]:
+        """As they were added, though a rebuild may since have dropped their concepts."""
+        return [UserName(*row) for row in self._select("text, concept FROM user_name")]
+
+    @cached_property
+    def user_names(self) -> list[NameRow]:
+        numbers = self.find_ids(name.concept for name in self.saved_user_names)
+        return [
+            NameRow(number, name.text, Rank.SYNONYM, NameKind.USER, "", "")
+            for name in self.saved_user_names
+            for number in numbers.get(name.concept, ())
+        ]
+
+    @cached_property
+    def _user_rows(self) -> dict[str, list[NameRow]]:
+        by_key: dict[str, list[NameRow]] = {}
+        for row in self.user_names:
+            by_key.setdefault(name_key(row.text), []).append(row)
+        return by_key
+
+    @cached_property
+    def _name_columns(self) -> str:
+        details = [self._database.column("name", name) for name in ("kind", "term_type", "sources")]
+        return ", ".join(["concept", "text", "rank", *details])
+
+    def definitions(self, numbers: Iterable[int]) -> dict[int, str]:
+        """Of those that have one."""
+        return dict(self._among("concept, text FROM definition", "concept", numbers))
+
+    def xrefs_of(self, numbers: Iterable[int]) -> list[XrefRow]:
+        rows = self._among("concept, target, match FROM xref", "concept", numbers)
+        return [XrefRow(*row) for row in rows]
+
+    def find_xrefs(self, targets: Iterable[str]) -> list[XrefRow]:
+        source = "concept, target, match FROM xref INDEXED BY xref_by_target"
+        return [XrefRow(*row) for row in self._among(source, "target", targets)]
+
+    def relations_from(self, ids: Iterable[str]) -> list[RelationRow]:
+        return self._relations("child", ids)
+
+    def relations_to(self, ids: Iterable[str]) -> list[RelationRow]:
+        """One pass over all the edges, so ask for many ids at once."""
+        return self._relations("parent", ids)
+
+    def relations_named(self, relations: Iterable[str]) -> list[RelationRow]:
+        return self._relations("relation", relations)
+
+    def _relations(self, column: str, values: Iterable[str]) -> list[RelationRow]:
+        source = "DISTINCT child, relation, parent, hierarchical FROM edge"
+        return [
+            RelationRow(child, relation, parent, bool(hierarchical))
+            for child, relation, parent, hierarchical in self._among(source, column, values)
+        ]
+
+    def relation_counts(self, hierarchical: bool) -> dict[str, int]:
+        """The relations that made the hierarchy, or the others, each with its number of edges."""
+        condition = "hierarchical = ? GROUP BY relation ORDER BY count(*) DESC, relation"
+        return dict(self._select("relation, count(*) FROM edge", condition, hierarchical))
+
+    def labels(self, ids: Iterable[str]) -> dict[str, str]:
+        """The names of relations' ends, inside the ontology or outside, where they have any."""
+        wanted = list(ids)
+        outside = self._among("id, name FROM label", "id", wanted)
+        inside = self._among("id, name FROM concept INDEXED BY concept_by_id", "id", wanted)
+        return dict(outside + inside)
+
+    @cached_property
+    def annotation_counts(self) -> dict[str, int]:
+        """Each collection of annotation sets, such as "omim", with its number of sets."""
+        source = "collection, count(*) FROM annotation_set"
+        return dict(self._select(source, "1 GROUP BY collection"))
+
+    def annotations(self, collection: str) -> list[AnnotationSet]:
+        if collection not in self.annotation_counts:
+            choices = list(self.annotation_counts) or ["(none here)"]
+            raise unknown_choice(f"annotations in {self.name}:", collection, choices)
+        source = "id, name, members, frequencies, excluded FROM annotation_set"
+        rows = self._select(source, "collection = ? ORDER BY number", collection)
+        return [AnnotationSet(id_, name, *map(json.loads, lists)) for id_, name, *lists in rows]
 
     def alt_ids_of(self, concept: int) -> list[str]:
         return [id_ for (id_,) in self._select("id FROM alt_id", "concept = ?", concept)]
@@ -209,6 +293,11 @@ class StoredOntology:
             else NodeRow(key, concepts[concept].id, concepts[concept].name)
             for number, key, concept, label in rows
         }
+
+    def edges(self) -> list[Edge]:
+        """All, as they were loaded."""
+        source = "child, parent, relation, hierarchical, source, attribute FROM edge"
+        return [Edge(*row) for row in self._select(source)]
 
     def hierarchical_edges(self) -> list[tuple[str, str, str, str, str]]:
         """Child, parent, relation, source and attribute, as they were loaded."""
@@ -237,6 +326,12 @@ class StoredOntology:
 
     def _among(self, source: str, column: str, values: Iterable[object]) -> list:
         return self._select(source, f"{column} {_AMONG}", json.dumps(list(values), default=int))
+
+    def _by_concept(self, source: str, column: str, order: str) -> Iterator[tuple]:
+        """All the rows, fetched for a few thousand concepts at a time."""
+        between = f"{column} >= ? AND {column} < ? ORDER BY {order}"
+        for start in range(0, self.concept_count, 20_000):
+            yield from self._select(source, between, start, start + 20_000)
 
     def _arrays(self, condition: str, value: str) -> dict[str, np.ndarray]:
         arrays = {}

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 
@@ -18,18 +18,54 @@ class Rank(IntEnum):
     INFLECTION = 6  # an irregular form, such as "mice"
 
 
+class NameKind(StrEnum):
+    """What a name is, as evidence for the mapper."""
+
+    PREFERRED = "preferred"
+    EXACT = "exact"
+    RELATED = "related"
+    BROADER = "broader"  # the name means more than the concept does
+    NARROWER = "narrower"  # the name means a kind or a part of the concept
+    ABBREVIATION = "abbreviation"
+    BRAND = "brand"
+    LAY = "lay"
+    INFLECTION = "inflection"
+    USER = "user"
+
+
+KIND_BY_RANK = {
+    Rank.LABEL: NameKind.PREFERRED,
+    Rank.SYNONYM: NameKind.EXACT,
+    Rank.BORROWED: NameKind.EXACT,
+    Rank.ALIAS: NameKind.RELATED,
+    Rank.BORROWED_ALIAS: NameKind.RELATED,
+    Rank.NARROWER: NameKind.NARROWER,
+    Rank.INFLECTION: NameKind.INFLECTION,
+}
+
+
+class Name(NamedTuple):
+    text: str
+    rank: Rank = Rank.SYNONYM
+    kind: NameKind | None = None  # None where the rank says it all
+    term_type: str = ""  # the source's own word for it, such as UMLS's TTY
+    sources: Sequence[str] = ()  # the vocabularies that give it
+
+
 class Concept(NamedTuple):
     """A concept. A second record with the same id adds to the first."""
 
     id: str
     name: str
-    synonyms: Sequence[tuple[str, Rank]] = ()
+    # To give the details of `name` itself, put it first here too, with the rank LABEL.
+    synonyms: Sequence[Name | tuple[str, Rank]] = ()
     types: Sequence[str] = ()
     # Its nodes, such as MeSH tree numbers. With none, it has one node, keyed by its id.
     positions: Sequence[str] = ()
     # None keeps it outside every taxonomy, unless an edge ties it to the unnamed one.
     taxonomy: str | None = ""
     sources: Sequence[str] = ()
+    definition: str = ""
 
 
 class Heading(NamedTuple):
@@ -57,6 +93,30 @@ class Edge(NamedTuple):
     attribute: str = ""
 
 
+class Label(NamedTuple):
+    """The name of an edge's end that is no concept here, such as a drug class from ChEBI."""
+
+    id: str
+    name: str
+
+
+class Match(StrEnum):
+    """What the target of a cross-reference is to the concept that has it."""
+
+    EXACT = "exact"
+    BROADER = "broader"
+    NARROWER = "narrower"
+    RELATED = "related"
+
+
+class CrossReference(NamedTuple):
+    """A concept's counterpart in another vocabulary. Unlike an AltId, it is not the concept."""
+
+    concept: str
+    target: str  # PREFIX:code, such as MESH:D003920, UMLS:C0011849 or ICD10CM:E11.9
+    match: Match = Match.EXACT
+
+
 class Provenance(NamedTuple):
     format: str
     source: str
@@ -64,7 +124,24 @@ class Provenance(NamedTuple):
     licence: str
 
 
-Record = Concept | Heading | AltId | Edge | Provenance
+Record = Concept | Heading | AltId | Edge | Label | CrossReference | Provenance
+
+
+class AnnotationSet(NamedTuple):
+    """A disease, gene or patient with its concepts. It is added to an ontology that is built."""
+
+    id: str
+    name: str
+    members: Sequence[str]  # ids, which unlike numbers outlast a rebuild
+    frequencies: Sequence[float | None] = ()  # of each member, where the source has any
+    excluded: Sequence[str] = ()  # ids of the concepts that it is stated to lack
+
+
+class UserName(NamedTuple):
+    """A user's own synonym or abbreviation. It is added to an ontology that is built."""
+
+    text: str
+    concept: str
 
 
 def name_key(text: str) -> str:

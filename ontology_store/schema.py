@@ -1,4 +1,4 @@
-"""The store's tables. A change here needs a new FORMAT_VERSION and a migration."""
+"""The store's tables. A change here needs a step in migrations.py."""
 
 from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
@@ -17,6 +17,7 @@ ontology = Table(
     Column("edges", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("fingerprint", Text, nullable=False),
+    Column("details_digest", Text, nullable=False),
 )
 
 
@@ -41,6 +42,9 @@ name = _part(
     Column("text", Text, primary_key=True),
     Column("key", Text, nullable=False),
     Column("rank", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("term_type", Text, nullable=False),
+    Column("sources", Text, nullable=False),  # joined by "|"
     Index("name_by_key", "ontology", "key", "rank"),
 )
 
@@ -86,4 +90,44 @@ array = _part(
     rowid=True,
 )
 
-PARTS = (concept, name, alt_id, edge, dropped_edge, node, array)
+definition = _part(
+    "definition",
+    Column("concept", Integer, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
+label = _part(
+    "label",
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
+xref = _part(
+    "xref",
+    Column("concept", Integer, primary_key=True),
+    Column("target", Text, primary_key=True),
+    Column("match", Text, nullable=False),
+    Index("xref_by_target", "ontology", "target"),
+)
+
+annotation_set = _part(
+    "annotation_set",
+    Column("collection", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("members", Text, nullable=False),  # these three are JSON lists
+    Column("frequencies", Text, nullable=False),
+    Column("excluded", Text, nullable=False),
+    rowid=True,
+)
+
+user_name = _part(
+    "user_name",
+    Column("text", Text, primary_key=True),
+    Column("concept", Text, primary_key=True),  # its id
+)
+
+BUILT_PARTS = (concept, name, alt_id, edge, dropped_edge, node, array, definition, label, xref)
+# These name concepts by id, and outlast a rebuild.
+ADDED_PARTS = (annotation_set, user_name)
