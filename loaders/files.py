@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -85,32 +86,61 @@ def check_unpacked_size(label: str, packed: int, unpacked: int) -> None:
         )
 
 
-def find(paths: Iterable[Path], progress: Progress = no_progress) -> list[File]:
-    """Every file at or under these paths, looking into zips, in a fixed order."""
+def find(
+    paths: Iterable[Path],
+    progress: Progress = no_progress,
+    skip: Collection[str] = (),
+    unpack_to: Path | None = None,
+) -> list[File]:
+    """Every file at or under these paths, looking into zips, in a fixed order.
+
+    Files with a name in `skip` are never opened. A zip within a zip is inflated again at every
+    seek, so where one may be large, give a folder to unpack it to, and keep that while reading.
+    """
     found = []
     for path in paths:
         for item in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if item == path or (item.is_file() and not item.name.startswith(".")):
-                found += _expand(File.at(item, progress), 1)
+                found += _expand(File.at(item, progress), 1, skip, unpack_to)
     return found
 
 
-def _expand(file: File, nesting: int) -> list[File]:
+def _expand(file: File, nesting: int, skip: Collection[str], unpack_to: Path | None) -> list[File]:
+    if file.name in skip:
+        return []
     with _reading(file.label), file.open_raw() as raw:
         if raw.read(4) != b"PK\x03\x04":
             return [file]
-        if nesting > MAX_ZIP_NESTING:
-            raise InputError(
-                f"{file.label} is a zip nested over {MAX_ZIP_NESTING} deep. Unpack it first."
-            )
+    if nesting > MAX_ZIP_NESTING:
+        raise InputError(
+            f"{file.label} is a zip nested over {MAX_ZIP_NESTING} deep. Unpack it first."
+        )
+    if nesting > 1 and unpack_to:
+        file = _unpacked(file, unpack_to)
+    with _reading(file.label), file.open_raw() as raw:
         entries = sorted(zipfile.ZipFile(raw).infolist(), key=lambda entry: entry.filename)
     found = []
     for entry in entries:
         name = PurePosixPath(entry.filename).name
-        if not entry.is_dir() and not name.startswith("."):
-            member = _member(file, entry)
-            found += _expand(member, nesting + 1) if name.endswith((".zip", ".nlm")) else [member]
+        if entry.is_dir() or name.startswith("."):
+            continue
+        if name.endswith((".zip", ".nlm")):
+            found += _expand(_member(file, entry), nesting + 1, skip, unpack_to)
+        else:
+            found.append(_member(file, entry))
     return found
+
+
+def _unpacked(file: File, folder: Path) -> File:
+    try:
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as copy:
+            copy.writelines(file.blocks())
+    except OSError as error:
+        raise InputError(
+            f"Cannot unpack {file.label} ({file.size / 1e9:.1f} GB) to {folder}: {error.strerror}. "
+            "Set TMPDIR to a folder with room, or unzip the outer archive yourself."
+        ) from error
+    return replace(file, open_raw=lambda: Path(copy.name).open("rb"))
 
 
 def _member(archive: File, entry: zipfile.ZipInfo) -> File:
