@@ -139,8 +139,8 @@ def links(descriptors: list[Descriptor]) -> Iterator[str]:
     yield link(OMIM_DISEASE, OMIM_FINDING, "OMIM", "RO", "has_manifestation")
 
 
-def source_row(source: str, version: str, current: str) -> str:
-    return "|".join(["", "", version, source, *[""] * 17, current, "Y", "", ""]) + "|\n"
+def source_row(source: str, version: str, current: str, root: str = "") -> str:
+    return "|".join(["", root, version, source, *[""] * 17, current, "Y", "", ""]) + "|\n"
 
 
 def write_release(descriptors: list[Descriptor], folder: Path) -> None:
@@ -157,6 +157,14 @@ def write_release(descriptors: list[Descriptor], folder: Path) -> None:
     )
     versions = [("MSH", "MSH2023", "N"), ("MSH", "MSH2024", "Y"), ("OMIM", "OMIM2024", "Y")]
     write("MRSAB", (source_row(*version) for version in versions))
+    definitions = [
+        ("NCI", "As NCI has it."),
+        ("MSHFRE", "En français."),
+        ("MSH", "As MeSH has it."),
+    ]
+    write(
+        "MRDEF", (f"{cui(0)}|A00000001|AT00000002||{sab}|{text}|N||\n" for sab, text in definitions)
+    )
     write("MRCUI", [f"{RETIRED}|2020AA|SY|||{cui(1)}|Y|\n", f"{DELETED}|2020AA|DEL|||||\n"])
 
 

@@ -10,20 +10,22 @@ from loaders.files import GZIP_MAGIC, File
 from loaders.text import MAX_LINE_CHARACTERS, at_line, too_long
 from ontology_store.errors import InputError
 
-WIDTHS = {"MRCONSO": 18, "MRREL": 16, "MRSTY": 6, "MRSAB": 25, "MRCUI": 7}
+WIDTHS = {"MRCONSO": 18, "MRREL": 16, "MRSTY": 6, "MRDEF": 8, "MRSAB": 25, "MRCUI": 7}
 # Searching a block once for each source beats splitting its lines only for a few sources.
 MAX_SEARCHED_SOURCES = 6
 
 
-class RrfTable:
-    """One table, whole or in parts (MRREL.RRF.aa.gz, MRREL.RRF.ab.gz, ...)."""
+def parts_of(table: str, files: Sequence[File]) -> list[File]:
+    """A table is whole, or in parts: MRREL.RRF.aa.gz, MRREL.RRF.ab.gz, ..."""
+    pattern = re.compile(rf"{table}\.RRF(\.[a-z]{{2}})?", re.IGNORECASE)
+    return [file for file in files if pattern.fullmatch(file.name)]
 
-    def __init__(self, name: str, files: Sequence[File]) -> None:
+
+class RrfTable:
+    def __init__(self, name: str, parts: Sequence[File]) -> None:
         self.name = name
         self._width = WIDTHS[name]
-        pattern = re.compile(rf"{name}\.RRF(\.[a-z]{{2}})?", re.IGNORECASE)
-        found = [file for file in files if pattern.fullmatch(file.name)]
-        self.parts = sorted(found, key=lambda file: file.name)
+        self.parts = sorted(parts, key=lambda file: file.name)
         suffixes = [file.name[len(name) + 5 :].lower() for file in self.parts]
         expected = [chr(97 + i // 26) + chr(97 + i % 26) for i in range(len(suffixes))]
         if suffixes not in ([""], expected):

@@ -17,7 +17,7 @@ from loaders.files import File
 from loaders.wordnet import ic_file
 from ontosim.tables.columns import read_rated, read_sets
 from ontosim.tables.reader import Layout, read_table
-from ontosim.umls_similarity.files import read_config, read_values
+from ontosim.umls_similarity.files import read_config, read_counts
 from tests import samples
 from tests.loaders.test_mesh import ASCII, TREES
 from tests.loaders.test_obo import GRAPH, UNTIDY
@@ -106,7 +106,7 @@ OTHERS = {
         "<article><p>Some <i>text</i>.</p></article>",
     ),
     "config": (read_config, "SAB :: include MSH\nREL :: include PAR, CHD\n"),
-    "counts": (read_values, "SAB :: include MSH\nN :: 12\nC9000001<>3\nC9000002<>9\n"),
+    "counts": (read_counts, "SAB :: include MSH\nN :: 12\nC9000001<>3\nC9000002<>9\n"),
 }
 
 

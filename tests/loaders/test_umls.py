@@ -2,12 +2,15 @@ import gzip
 import io
 import random
 import zipfile
+from pathlib import Path
 
 import mesh_as_rrf as rrf
 import networkx as nx
 import pytest
 
 import ontosim
+from loaders.umls import metathesaurus
+from ontology_store.records import Concept
 from tests import samples
 from tests.reference import Reference
 
@@ -80,16 +83,126 @@ def test_other_sources_relations_and_languages(built, release):
     assert french.similarity("Hypotension en français", rrf.cui(9)) == 1 / 3
 
 
-def test_split_gzipped_parts_in_nested_zips_give_the_same_store(built, release, tmp_path):
-    expected = built("umls", release)._stored.fingerprint
-    with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
-        for path in release.iterdir():
-            content = b"\xef\xbb\xbf" + path.read_bytes()
-            for suffix, part in (("ab", content[77:]), ("aa", content[:77])):  # cut within a line
-                archive.writestr(f"2025AB/META/{path.name}.{suffix}.gz", gzip.compress(part))
-    with zipfile.ZipFile(tmp_path / "umls-full.zip", "w") as archive:
-        archive.writestr("2025AB-full/2025ab-1-meta.nlm", inner.getvalue())
-    assert built("umls", tmp_path / "umls-full.zip")._stored.fingerprint == expected
+def zipped(members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+@pytest.fixture
+def full_release(release, tmp_path):
+    """Split, gzipped tables in two .nlm archives, and the installer with its own copies."""
+    first, second = {}, {"2025AB/META/MRSAT.RRF.gz": random.Random(0).randbytes(1 << 20)}
+    for path in release.iterdir():
+        content = b"\xef\xbb\xbf" + path.read_bytes()
+        for suffix, part in (("ab", content[77:]), ("aa", content[:77])):  # cut within a line
+            archive = first if path.name < "MRREL" else second
+            archive[f"2025AB/META/{path.name}.{suffix}.gz"] = gzip.compress(part)
+    installer = {f"config/2025AB/{name}.RRF": "other|rows|\n" for name in ("MRSAB", "MRSTY")}
+    members = {"2025ab-1-meta.nlm": first, "2025ab-2-meta.nlm": second, "mmsys.zip": installer}
+    path = tmp_path / "umls-2025AB-full.zip"
+    path.write_bytes(zipped({f"2025AB-full/{name}": zipped(m) for name, m in members.items()}))
+    return path
+
+
+def test_the_full_release_gives_the_same_store_however_far_it_is_unpacked(
+    built, release, full_release, tmp_path
+):
+    expected = built("umls", release)._stored.describe()
+    assert built("umls", full_release)._stored.describe() == expected
+    folder = tmp_path / "unpacked" / "2025AB-full"
+    zipfile.ZipFile(full_release).extractall(folder.parent)
+    assert built("umls", folder)._stored.describe() == expected
+    zipfile.ZipFile(folder / "mmsys.zip").extractall(folder)
+    assert built("umls", folder)._stored.describe() == expected
+
+
+def test_the_full_release_is_inflated_once(full_release, monkeypatch):
+    sizes = []
+
+    class Counted(io.FileIO):
+        def read(self, size=-1):
+            sizes.append(len(data := super().read(size)))
+            return data
+
+    def open_counted(path, mode):
+        return Counted(path) if path == full_release else io.FileIO(path)
+
+    monkeypatch.setattr(Path, "open", open_counted)
+    list(metathesaurus.load([full_release]))
+    assert 0.9 < sum(sizes) / full_release.stat().st_size < 1.1
+
+
+def test_two_releases_are_refused(built, release, full_release):
+    with pytest.raises(ontosim.InputError, match="MRCONSO is here twice"):
+        built("umls", release, full_release)
+
+
+def with_atoms(release, *atoms):
+    """Adds (concept number, source, term type, code, text, ...) rows, and gives the sources."""
+    with (release / "MRCONSO.RRF").open("a", encoding="utf-8") as file:
+        file.writelines(rrf.atom(rrf.cui(number), *rest) for number, *rest in atoms)
+    return ["MSH", *{atom[1] for atom in atoms}]
+
+
+def test_a_code_resolves_whatever_its_term_type(built, release):
+    sources = with_atoms(
+        release,
+        (1, "RXNORM", "IN", "1191", "an ingredient"),
+        (2, "ICD9CM", "HT", "250", "a category"),
+        (3, "ICD9CM", "AB", "250.00", "a suppressed name", "S|PF|Y", "ENG", "Y"),
+        (4, "HPO", "PT", "HP:0001250", "a phenotype"),
+        (5, "HPO", "SY", "HP:0001250", "its synonym, which UMLS files elsewhere"),
+        (6, "GO", "ET", "GO:0008150", "a process"),
+        (7, "GO", "ET", "NOCODE", "a term with no code"),
+    )
+    umls = built("umls", release, sab=sources)
+    codes = {
+        "RXNORM:1191": 1,
+        "ICD9CM:250": 2,
+        "ICD9CM:250.00": 3,
+        "HP:0001250": 4,
+        "GO:0008150": 6,
+    }
+    for code, number in codes.items():
+        assert [concept.id for concept in umls.lookup(code)] == [rrf.cui(number)]
+    assert [concept.id for concept in umls.lookup("D900001")] == [rrf.cui(0)]  # not its PEP
+    assert not umls._stored.find_ids(["GO:NOCODE", "GO:GO:0008150"])
+
+
+def test_term_types_give_the_kinds_of_names(release):
+    sources = with_atoms(
+        release,
+        (1, "NCI", "SY", "C1", "FCE", "S|PF|Y"),
+        (1, "OMIM", "ACR", "1", "FCE", "S|PF|Y"),
+        (1, "NCI", "BN", "C1", "Facex", "S|PF|Y"),
+        (1, "CHV", "SY", "1", "mug", "S|PF|Y"),
+        (1, "OMIM", "ET", "1", "front of head", "S|PF|Y"),
+        (1, "MSH", "ET", "D900002", "visage", "S|PF|Y"),
+    )
+    (face,) = (r for r in metathesaurus.load([release], sources) if r[:2] == (rrf.cui(1), "Face"))
+    names = {name.text: (name.kind, name.term_type, *name.sources) for name in face.synonyms}
+    assert (
+        names.items()
+        >= {
+            "Face": ("preferred", "MH", "MSH"),
+            "FCE": ("abbreviation", "ACR", "NCI", "OMIM"),
+            "Facex": ("brand", "BN", "NCI"),
+            "mug": ("lay", "SY", "CHV"),
+            "front of head": ("related", "ET", "OMIM"),
+            "visage": ("exact", "ET", "MSH"),
+        }.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "definition"), [("ENG", "As MeSH has it."), ("FRE", "En français.")]
+)
+def test_a_definition_comes_from_a_chosen_source_in_the_language(release, language, definition):
+    records = metathesaurus.load([release], ["MSH", "MSHFRE"], language=language)
+    defined = {r.id: r.definition for r in records if isinstance(r, Concept) and r.definition}
+    assert defined == {rrf.cui(0): definition}
 
 
 @pytest.mark.parametrize(

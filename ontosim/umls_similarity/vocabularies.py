@@ -1,0 +1,156 @@
+"""What the program asks of its database, answered from a stored UMLS or another ontology."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+from loaders.umls.relations import MAPPING, MAPPING_ATTRIBUTES, UPWARD
+from loaders.umls.selection import Selection, root_code
+from ontology_store.errors import InputError
+from ontology_store.reader import StoredOntology
+from ontology_store.records import Rank, name_key
+from ontosim.umls_similarity.files import DEFAULT_CONFIG, Config
+from ontosim.umls_similarity.hierarchy import ROOT, Hierarchy
+
+_CUI = re.compile(r"C[0-9]{7}")
+# The rows of MRREL that each of the store's relations stands for
+_BOTH_WAYS = {"PAR": ("PAR", "CHD"), "RB": ("RB", "RN"), MAPPING: ("RB", "RN")}
+
+
+class Sense(NamedTuple):
+    id: str
+    name: str  # as it is printed: a term as typed, or a CUI's preferred name
+    nodes: list[str]
+
+
+class Vocabulary(Protocol):
+    hierarchy: Hierarchy
+
+    def senses(self, item: str) -> list[Sense]:
+        """What a term or CUI stands for, in the order of ids."""
+
+    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
+        """The nodes of those ids that are in the hierarchy."""
+
+
+def open_vocabulary(stored: StoredOntology, config: Config | None) -> Vocabulary:
+    if stored.format == "umls":
+        return Metathesaurus(stored, config or DEFAULT_CONFIG)
+    if config and not config.sources.values <= {"MSH"}:
+        raise InputError(
+            f"{stored.name} is not UMLS, so it has no such SAB. Run: ontosim build umls"
+        )
+    return OtherOntology(stored)
+
+
+def is_cui(item: str) -> bool:
+    return _CUI.fullmatch(item) is not None
+
+
+class Metathesaurus:
+    """A node is a CUI. A retired CUI is not followed to its successor, and a code is no name."""
+
+    def __init__(self, stored: StoredOntology, config: Config) -> None:
+        self._stored = stored
+        self._config = config
+        loaded = Selection.from_description(stored.source)
+        self._check_loaded(loaded)
+        edges = self._edges()
+        roots = {}
+        for source in filter(config.sources.allows, loaded.sources):
+            if root := self._root_of(source):
+                roots[source] = root
+            elif source in edges:
+                roots[source] = root_code(source)  # a subset may lack the root's rows
+        self.hierarchy = Hierarchy(edges, roots)
+
+    def senses(self, item: str) -> list[Sense]:
+        if is_cui(item):
+            concepts = self._stored.concepts(self._stored.find_ids([item]).get(item, ()))
+            name = next((row.name for row in concepts.values() if row.id == item), "")
+            return [Sense(item, name, [item])]
+        cuis = set()
+        for row in self._stored.find_names([name_key(item)]).get(name_key(item), ()):
+            concept = self._stored.concept(row.concept)
+            # A store of format 1 knows only the concept's sources.
+            sources = row.sources.split("|") if row.sources else concept.sources
+            in_sources = any(map(self._config.sources.allows, sources))
+            if in_sources and row.text.casefold() == item.casefold():
+                cuis.add(concept.id)
+        return [Sense(cui, item, [cui]) for cui in sorted(cuis)]
+
+    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
+        return {cui: [cui] for cui in ids if cui in self.hierarchy}
+
+    def _check_loaded(self, loaded: Selection) -> None:
+        if others := self._config.relations.required - UPWARD.keys():
+            raise InputError(
+                f"The config includes {', '.join(sorted(others))}, which makes no hierarchy. "
+                f"Choose from {', '.join(UPWARD)}."
+            )
+        missing = set(self._config.sources.required - loaded.sources)
+        for relation in self._config.relations.required:
+            if set(_BOTH_WAYS[UPWARD[relation]]).isdisjoint(loaded.relations):
+                missing.add(relation)
+        if missing:
+            raise InputError(
+                f"The config includes {', '.join(sorted(missing))}, which {self._stored.name} was "
+                "built without. Give another --config (the default is MSH with PAR and CHD), or "
+                "run 'ontosim build umls' with the same --sab and --rel."
+            )
+
+    def _edges(self) -> dict[str, list[tuple[str, str]]]:
+        config, edges = self._config, defaultdict(list)
+        for edge in self._stored.edges():
+            is_mapping = edge.relation == MAPPING
+            attributes = MAPPING_ATTRIBUTES if is_mapping else edge.attribute.split("|")
+            if (
+                edge.relation in _BOTH_WAYS
+                and config.sources.allows(edge.source)
+                and config.relations.allows(*_BOTH_WAYS[edge.relation])
+                and config.attributes.allows(*attributes)
+            ):
+                edges[edge.source].append((edge.child, edge.parent))
+        return edges
+
+    def _root_of(self, source: str) -> str | None:
+        found = self._stored.find_ids([root_code(source)]).get(root_code(source))
+        return self._stored.concept(found[0]).id if found else None
+
+
+class OtherOntology:
+    """Its own taxonomy under C0000000. A concept may have several nodes, as in MeSH's tree."""
+
+    def __init__(self, stored: StoredOntology) -> None:
+        self._stored = stored
+        self._keys = {n: row.key for n, row in stored.nodes(range(stored.taxonomy.size)).items()}
+        parents = stored.taxonomy.parents
+        pairs = zip(parents.rows().tolist(), parents.values.tolist(), strict=True)
+        edges = [(self._keys[child], self._keys[parent]) for child, parent in pairs]
+        self.hierarchy = Hierarchy({stored.name: edges}, {stored.name: ROOT})
+
+    def senses(self, item: str) -> list[Sense]:
+        concepts = self._stored.concepts(self._with_id(item) or self._with_name(item))
+        return sorted(
+            Sense(row.id, row.name if is_cui(item) else item, self._nodes_of(number))
+            for number, row in concepts.items()
+        )
+
+    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
+        nodes = {id_: self._nodes_of(found[0]) for id_, found in self._stored.find_ids(ids).items()}
+        return {id_: keys for id_, keys in nodes.items() if keys[0] in self.hierarchy}
+
+    def _with_id(self, item: str) -> list[int]:
+        spellings = [item, item.upper().removeprefix("MESH:").removeprefix("MSH:")]
+        found = self._stored.find_ids(spellings)
+        return next((found[id_] for id_ in spellings if id_ in found), [])
+
+    def _with_name(self, item: str) -> list[int]:
+        rows = self._stored.find_names([name_key(item)]).get(name_key(item), [])
+        rows = [row for row in rows if row.rank != Rank.NARROWER]
+        trusted = max(min((row.rank for row in rows), default=0), Rank.SYNONYM)
+        return [row.concept for row in rows if row.rank <= trusted]
+
+    def _nodes_of(self, concept: int) -> list[str]:
+        return [self._keys[n] for n in self._stored.taxonomy.concept_nodes.row(concept).tolist()]
