@@ -1,19 +1,17 @@
-"""Finding the columns that a command needs, and reading them."""
+"""Finding the columns that a command needs, saying which were taken, and reading them."""
 
-import logging
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ontology_store.errors import InputError
+from ontosim.tables import guess_columns as guess
 from ontosim.tables import headers
-from ontosim.tables.headers import plain
-from ontosim.tables.numbers import is_number, parse_numbers
-from ontosim.tables.reader import Table
-
-log = logging.getLogger("ontosim")
+from ontosim.tables.numbers import parse_numbers
+from ontosim.tables.table import LayoutError, Table
 
 _MISSING_RATINGS = ("", "na", "n/a", "nan", "none", "null", "-", "#n/a")
 
@@ -25,97 +23,84 @@ class RatedPairs(NamedTuple):
 
 
 def pair_columns(table: Table, chosen: Sequence[str], kind: str) -> tuple[int, int]:
-    """`kind` is "sentences" or "terms": the names to look for first."""
-    if chosen:
-        if len(chosen) != 2:
-            raise InputError("--columns takes two columns, such as --columns 1,2.")
+    """`kind` is "sentences" or "terms"."""
+    pair = _pair(table, chosen, kind)
+    _say_taken(table, {f"the {kind}": pair})
+    return pair
+
+
+def _pair(table: Table, chosen: Sequence[str], kind: str | None) -> tuple[int, int]:
+    if len(chosen) == 2:
         return table.column(chosen[0]), table.column(chosen[1])
-    stems = [*headers.SENTENCE_NAMES, *headers.TERM_NAMES]
-    stems.sort(key=lambda stem: (stem in headers.TERM_NAMES) != (kind == "terms"))
-    names = [plain(name) for name in table.header] if table.has_header else []
-    for a, b in (*headers.pair_names(stems), *headers.BARE_PAIRS):
-        if a in names and b in names:
-            return table.column(a), table.column(b)
-    texts = _text_columns(table)
-    if len(texts) > 2 and kind == "sentences":
-        texts = [c for c in texts if any(" " in row[c].strip() for row in table.sample)]
-    if len(table.header) == 2 and not _named(table, headers.RATING_NAMES):
-        texts = [0, 1]
+    if chosen:
+        raise LayoutError("Two columns are needed", "columns", "Give them as in --columns 1,2")
     if len(table.header) < 2:
-        raise table.needs("has one column where two are needed", "--delimiter, or use tabs")
-    if len(texts) != 2:
-        raise table.needs(f"does not show which two columns hold the {kind}", "--columns A,B")
-    if not table.has_header:
-        log.warning(
-            "%s has no header that is known here; if it has one, pass --header.", table.label
-        )
-    return texts[0], texts[1]
+        problem = "has one column where two are needed"
+        raise table.needs(problem, "--delimiter, or use tabs", "delimiter")
+    if (pair := guess.pair(table, kind)) is None:
+        problem = f"does not show which two columns hold the {kind or 'texts'}"
+        raise table.needs(problem, "--columns A,B")
+    return pair
 
 
 def list_column(table: Table, chosen: Sequence[str]) -> int:
     if len(chosen) > 1:
-        raise InputError("--columns takes one column here.")
-    if chosen:
-        return table.column(chosen[0])
-    named = _named(table, headers.LIST_NAMES)
-    texts = named or ([0] if len(table.header) == 1 else _text_columns(table))
-    if not named and len(texts) > 1 and not table.has_header and not table.bare_quotes:
+        raise LayoutError("One column is needed", "columns", "Give it as in --columns 1")
+    found = [table.column(chosen[0])] if chosen else guess.list_candidates(table)
+    if len(found) > 1 and not table.has_header and table.format.delimiter in (",", ";", "|"):
         raise table.needs("may be a table, or lines with commas", "--columns N, or name it .txt")
-    if not named and len(texts) != 1:
+    if len(found) != 1:
         raise table.needs("does not show which column holds the text", "--columns NAME")
-    return texts[0]
+    if table.has_header or len(table.header) > 1:
+        _say_taken(table, {"the text": found})
+    return found[0]
 
 
 def count_columns(table: Table, chosen: Sequence[str]) -> tuple[int, int]:
     if len(chosen) == 2:
-        return table.column(chosen[0]), table.column(chosen[1])
-    texts = _text_columns(table)
-    others = [column for column in range(len(table.header)) if column not in texts]
-    terms = _named(table, (*headers.LIST_NAMES, "cui", "id"))[:1] or texts
-    counts = _named(table, headers.COUNT_NAMES)[:1] or others
-    if chosen or len(terms) != 1 or len(counts) != 1:
+        terms, counts = [table.column(chosen[0])], [table.column(chosen[1])]
+    else:
+        texts = guess.text_columns(table)
+        others = sorted(set(range(len(table.header))) - set(texts))
+        terms = guess.named(table, (*headers.LIST_NAMES, "cui", "id"))[:1] or texts
+        counts = guess.named(table, headers.COUNT_NAMES)[:1] or others
+    if len(chosen) not in (0, 2) or len(terms) != 1 or len(counts) != 1:
         raise table.needs("should have a term and its count", "--columns TERM,COUNT or --text")
+    _say_taken(table, {"the terms": terms, "their counts": counts})
     return terms[0], counts[0]
 
 
 def read_list(table: Table, chosen: Sequence[str]) -> list[tuple[int, str]]:
     column = list_column(table, chosen)
-    return [(line, cells[column]) for line, cells in table.rows()]
+    return [(line, str(cells[column])) for line, cells in table.rows()]
 
 
 def read_rated(
     table: Table, chosen: Sequence[str], rating: str | None, kind: str | None
 ) -> RatedPairs:
     """With no `kind`, the header or else their length tells terms from sentences."""
-    a, b = pair_columns(table, chosen, kind or "sentences")
-    if rating is not None:
-        found = [table.column(rating)]
-    elif not (found := _named(table, headers.RATING_NAMES)[:1]):
-        others = set(range(len(table.header))) - {a, b, *_named(table, headers.ROW_ID_NAMES)}
-        found = sorted(others - set(_text_columns(table)))
-        found = [column for column in found if any(row[column].strip() for row in table.sample)]
+    a, b = _pair(table, chosen, kind)
+    found = guess.rating_candidates(table, (a, b)) if rating is None else [table.column(rating)]
     if len(found) != 1:
-        raise table.needs("does not show which column holds the rating", "--rating NAME")
-    rated, unrated = [], []
+        raise table.needs("does not show which column holds the rating", "--rating NAME", "rating")
+    kind = kind or guess.kind_of(table, a)
+    _say_taken(table, {f"the {kind}": (a, b), "their ratings": found})
+    pairs, ratings, unrated = [], [], []
     for line, cells in table.rows():
-        if cells[found[0]].strip().lower() in _MISSING_RATINGS or not (
-            cells[a].strip() and cells[b].strip()
-        ):
-            unrated.append(line)
+        is_rated = cells[found[0]].strip().lower() not in _MISSING_RATINGS
+        if is_rated and cells[a].strip() and cells[b].strip():
+            pairs.append((str(cells[a]), str(cells[b])))
+            ratings.append((line, cells[found[0]]))
         else:
-            rated.append((line, cells))
+            unrated.append(line)
     if unrated:
-        log.warning(
-            "%s: rows left out for want of a rating or a text: %d, the first on line %d.",
-            table.label,
-            len(unrated),
-            unrated[0],
+        table.add_notice(
+            f"{table.label}: rows left out for want of a rating or a text: {len(unrated)}, "
+            f"the first on line {unrated[0]}."
         )
-    if not rated:
+    if not pairs:
         raise InputError(f"{table.label} has no rated pair. Check its columns.")
-    pairs = [(cells[a], cells[b]) for _, cells in rated]
-    ratings = parse_numbers([(line, cells[found[0]]) for line, cells in rated], table.label)
-    return RatedPairs(pairs, ratings, kind or _kind(table.header[a], pairs))
+    return RatedPairs(pairs, parse_numbers(ratings, table.label), kind)
 
 
 def read_sets(table: Table, chosen: Sequence[str]) -> dict[str, list[str]]:
@@ -125,14 +110,17 @@ def read_sets(table: Table, chosen: Sequence[str]) -> dict[str, list[str]]:
             "needs a set's name and then its terms on each row", "--columns NAME,TERMS"
         )
     picked, columns = [table.column(name) for name in chosen], range(len(table.header))
-    members = picked[1:] or _named(table, headers.LIST_NAMES)[:1]
+    members = picked[1:] or guess.named(table, headers.LIST_NAMES)[:1]
     name = picked[0] if picked else next(column for column in columns if column not in members)
     members = members or list(columns[1:])
+    members = sorted(members)
+    _say_taken(table, {"the sets' names": [name], "their terms": members})
     sets: dict[str, list[str]] = {}
     for line, cells in table.rows():
-        if not cells[name].strip():
+        if name >= len(cells) or not cells[name].strip():
             raise InputError(f"{table.label}, line {line}: the set has no name. Give it one.")
-        terms = [term for column in members for term in split_terms(cells[column])]
+        own = members[: bisect_left(members, len(cells))]  # a row may be shorter than others
+        terms = [term for column in own for term in split_terms(cells[column])]
         sets.setdefault(cells[name].strip(), []).extend(terms)
     return sets
 
@@ -149,27 +137,16 @@ def split_terms(cell: str) -> list[str]:
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
-def _named(table: Table, wanted: Sequence[str]) -> list[int]:
-    names = [plain(name) for name in table.header] if table.has_header else []
-    return [table.column(name) for name in wanted if name in names]
+def _say_taken(table: Table, roles: dict[str, Sequence[int]]) -> None:
+    parts = [f"{_describe(table, columns)} for {role}" for role, columns in roles.items()]
+    if table.header_line:
+        parts.insert(0, f"line {table.header_line} for the header")
+    table.add_notice(f"{table.label}: took {', '.join(parts)}.")
 
 
-def _text_columns(table: Table) -> list[int]:
-    def is_text(cell: str) -> bool:
-        return bool(cell.strip()) and not is_number(cell)
-
-    columns = range(len(table.header))
-    return [
-        c
-        for c in columns
-        if 2 * sum(is_text(row[c]) for row in table.sample)
-        > sum(bool(row[c].strip()) for row in table.sample)
+def _describe(table: Table, columns: Sequence[int]) -> str:
+    names = [
+        f"{table.header[c]!r:.40}" if table.has_header and table.header[c] else f"column {c + 1}"
+        for c in columns[:3]
     ]
-
-
-def _kind(name: str, pairs: Sequence[tuple[str, str]]) -> str:
-    if plain(name).startswith(("sent", "text")):
-        return "sentences"
-    if plain(name).startswith(headers.TERM_NAMES[:8]):
-        return "terms"
-    return "terms" if np.median([len(a.split()) for a, _ in pairs]) < 4 else "sentences"
+    return " and ".join(names) if len(columns) <= 2 else f"{names[0]} and {len(columns) - 1} more"

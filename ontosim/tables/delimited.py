@@ -2,130 +2,148 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from loaders.files import File
 from loaders.text import MAX_LINE_CHARACTERS, at_line, lines
-from ontology_store.errors import InputError
+from ontosim.tables.header_row import MAX_TITLE_ROWS
 from ontosim.tables.headers import known_names
+from ontosim.tables.table import SAMPLE_ROWS, LayoutError, Row, TableFormat
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-DELIMITERS = {"tab": "\t", "<>": "<>", ";": ";", ",": ",", "|": "|"}
-SAMPLE_LINES = 200
-_DECLARED = re.compile(r'"?sep=(.)"?\s*')
-Row = tuple[int, list[str]]  # the line that it starts on, and its cells
-
-
-class Dialect(NamedTuple):
-    delimiter: str  # empty where each line is one cell
-    quoted: bool
+NEVER_PUNCTUATION = ("\t", "<>")
+PUNCTUATION = (";", ",", "|")
+_DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the delimiter
+_QUOTED_CELL = re.compile(r'(?:^|(?<=[;,|])) ?"(?:[^"]|"")*+"', re.MULTILINE)
+# A comma or semicolon in prose has a space after it, and a decimal comma has digits around it.
+_IN_TEXT = re.compile(r"\d,\d|[,;] (?=\S)")
 
 
 def choose_delimiter(file: File, encoding: str, one_column: bool) -> str:
     """With `one_column`, punctuation is taken for a delimiter only on good evidence."""
-    sample = list(islice((text for _, text in lines(file, encoding) if text.strip()), SAMPLE_LINES))
+    sample = list(islice((text for _, text in lines(file, encoding) if text.strip()), SAMPLE_ROWS))
     if sample and (declared := _DECLARED.fullmatch(sample[0])):
         return declared[1]
-    parsed = {delimiter: _loosely(sample, delimiter) for delimiter in DELIMITERS.values()}
-    named = {
-        delimiter: max((known_names(row) for row in rows[:20] if len(row) > 1), default=0)
-        for delimiter, rows in parsed.items()
-    }
     suffix = file.name.rpartition(".")[2].lower()
-    if max(named.values()) >= 2 or (
-        one_column and suffix in ("csv", "tsv") and any(named.values())
-    ):
-        return max(named, key=named.__getitem__)
-    if one_column and suffix not in ("csv", "tsv"):
-        return ""
-    if one_column and suffix == "tsv":
-        return "\t"
-    fits = {delimiter: _fit(rows) for delimiter, rows in parsed.items()}
-    for delimiter in ("\t", "<>"):  # these are never punctuation
-        if sum(len(row) > 1 for row in parsed[delimiter]) * 2 >= max(len(sample), 1):
+    is_named_as_table = suffix in ("csv", "tsv")
+    if in_header := _between_known_names(sample, 1 if one_column and is_named_as_table else 2):
+        return in_header
+    if one_column and suffix != "csv":
+        return "\t" if suffix == "tsv" else ""
+    for delimiter in NEVER_PUNCTUATION:
+        if _is_in_most(delimiter, sample):
             return delimiter
-    best = max(fits.values())
-    rivals = [delimiter for delimiter, fit in fits.items() if fit == best]
-    if best < (1 if one_column else 0.5):
-        return "," if suffix == "csv" else ""
-    if len(rivals) > 1:
-        # A comma or semicolon in prose has a space after it, and a decimal comma digits around it.
-        as_text = re.compile(r'"[^"]*"|\d,\d|[,;] (?=\S)')
-        bare = [as_text.sub("", line) for line in sample]
-        rivals = [delimiter for delimiter in rivals if all(delimiter in line for line in bare[-3:])]
-    if len(rivals) != 1:
-        raise InputError(
-            f"{file.label}: more than one delimiter fits its lines. Give one with --delimiter."
-        )
-    return rivals[0]
+    unquoted = _QUOTED_CELL.sub("", "".join(sample)).removesuffix("\n").split("\n")
+    marks = [mark for mark in PUNCTUATION if _is_in_most(mark, unquoted)]
+    if one_column:
+        marks = [mark for mark in marks if len({line.count(mark) for line in unquoted}) == 1]
+    if len(marks) > 1:
+        return _sniff(unquoted, marks, file.label)
+    if marks:
+        return marks[0]
+    return "," if suffix == "csv" else ""
 
 
-def _loosely(sample: list[str], delimiter: str) -> list[list[str]]:
-    if delimiter in ("\t", "<>"):
-        return [line.split(delimiter) for line in sample]
-    return list(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
+def _between_known_names(sample: list[str], needed: int) -> str:
+    known = {}
+    for delimiter in (*NEVER_PUNCTUATION, *PUNCTUATION):
+        split = [
+            line.split(delimiter, 100) for line in sample[:MAX_TITLE_ROWS] if delimiter in line
+        ]
+        known[delimiter] = max(map(known_names, split), default=0)
+    best = max(known, key=known.__getitem__)
+    return best if known[best] >= needed else ""
 
 
-def _fit(rows: list[list[str]]) -> float:
-    """The share of rows that have the commonest number of cells above one."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(widths.values(), default=0) / max(len(rows), 1)
+def _is_in_most(delimiter: str, sample: list[str]) -> bool:
+    return 2 * sum(delimiter in line for line in sample) >= max(len(sample), 1)
 
 
-def choose_dialect(file: File, encoding: str, delimiter: str) -> Dialect:
+def _sniff(sample: list[str], marks: list[str], label: str) -> str:
+    unclear = LayoutError(
+        f"{label}: more than one delimiter fits its lines", "delimiter", "Give one with --delimiter"
+    )
+    widespread = max(marks, key=lambda mark: sum(mark in line for line in sample))
+    body = [line for line in sample if widespread in line]  # less any title
+    outside_text = [_IN_TEXT.sub("", line) for line in body]
+    counts = {mark: [line.count(mark) for line in outside_text] for mark in marks}
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(marks, key=lambda mark: -sum(counts[mark]))
+    # Shown the text too, it would take apostrophes for quotes, and quadratic time over them.
+    punctuation = "\n".join(re.sub(r"[^;,|]+", "", line) for line in body)
+    try:
+        delimiter = sniffer.sniff(punctuation, "".join(marks)).delimiter
+    except csv.Error as error:
+        raise unclear from error
+    if list(counts.values()).count(counts[delimiter]) > 1 and any(counts[delimiter]):
+        raise unclear
+    return delimiter
+
+
+def choose_format(file: File, encoding: str, delimiter: str) -> TableFormat:
     if delimiter in ("", "<>"):
-        return Dialect(delimiter, quoted=False)
-    return Dialect(delimiter, quoted=delimiter != "\t" or _tsv_is_quoted(file, encoding))
+        return TableFormat("delimited", delimiter, quoted=False)
+    return TableFormat("delimited", delimiter, delimiter != "\t" or _tsv_is_quoted(file, encoding))
 
 
 def _tsv_is_quoted(file: File, encoding: str) -> bool:
     """A spreadsheet quotes cells; most research data leaves quotes bare in the text."""
     if not any(b'"' in block for block in file.blocks(quiet=True)):
         return False
-    physical: list[str] = []
+    physical: list[str] = []  # the lines of the row that was read last
 
-    def watched() -> Iterator[str]:
+    def recorded() -> Iterator[str]:
         for _, line in lines(file, encoding):
             physical.append(line)
             yield line
 
     needed = bare_inside = False
     try:
-        for cells in csv.reader(watched(), delimiter="\t", strict=True):
-            if len(physical) > 1 and all("\t" in line for line in physical if line.strip()):
-                tabs = {line.count("\t") for line in physical if line.strip()}
-                if len(tabs) == 1 and any("\t" in cell for cell in cells):
-                    return False  # one stray quote has swallowed whole rows, up to the next
+        for cells in csv.reader(recorded(), delimiter="\t", strict=True):
+            if _joins_whole_rows(physical, cells):
+                return False
             raw = "".join(physical)
             physical.clear()
-            for cell in cells if '"' in raw else ():
-                escaped = '"' + cell.replace('"', '""') + '"' in raw
-                needed = needed or (escaped and any(mark in cell for mark in '"\t\n'))
-                bare_inside = bare_inside or ('"' in cell and not escaped)
+            if '"' not in raw:
+                continue
+            position = 0
+            for cell in cells:
+                if raw.startswith('"', position):
+                    needed = needed or any(mark in cell for mark in '"\t\n')
+                    position += cell.count('"') + 2
+                else:
+                    bare_inside = bare_inside or '"' in cell
+                position += len(cell) + 1
     except csv.Error:
         return False
     return needed or not bare_inside
 
 
-def rows(file: File, encoding: str, dialect: Dialect) -> Iterator[Row]:
-    numbered: Iterable[tuple[int, str]] = (
-        (number, "\n" if number == 1 and _DECLARED.fullmatch(line) else line)
+def _joins_whole_rows(physical: list[str], cells: list[str]) -> bool:
+    """Whether a stray quote has made one cell of several rows, up to the next quote."""
+    if len(physical) == 1:
+        return False
+    tabs = {line.count("\t") for line in physical if line.strip()}
+    return len(tabs) == 1 and tabs != {0} and any("\t" in cell for cell in cells)
+
+
+def rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]:
+    texts = (
+        "\n" if number == 1 and _DECLARED.fullmatch(line) else line
         for number, line in lines(file, encoding)
     )
-    if not dialect.quoted:
-        for number, line in numbered:
+    delimiter = format.delimiter
+    if not format.quoted:
+        for number, line in enumerate(texts, 1):
             line = line.removesuffix("\n")
-            yield number, line.split(dialect.delimiter) if dialect.delimiter else [line]
+            yield number, line.split(delimiter) if delimiter else [line]
         return
-    texts = (line for _, line in numbered)
-    spaced = dialect.delimiter != "\t"  # typed by hand: a, "b, c"
+    spaced = delimiter != "\t"  # typed by hand: a, "b, c"
     if spaced:
-        before = re.compile(rf'(?<=[^"\s{re.escape(dialect.delimiter)}]") +(?=\n|$)')
-        texts = (before.sub("", line) if '" ' in line else line for line in texts)
-    reader = csv.reader(texts, delimiter=dialect.delimiter, strict=True, skipinitialspace=spaced)
+        after_last_quote = re.compile(rf'(?<=[^"\s{re.escape(delimiter)}]") +(?=\n|$)')
+        texts = (after_last_quote.sub("", line) if '" ' in line else line for line in texts)
+    reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=spaced)
     start = 1
     try:
         for cells in reader:

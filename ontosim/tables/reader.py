@@ -1,60 +1,44 @@
 """The one reader of users' tables. It reads a file more than once, and never holds it."""
 
-import logging
 import math
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from loaders.files import File
-from loaders.text import at_line, encoding_of
+from loaders.text import at_line, detect_encoding, encoding_notices
 from ontology_store.errors import InputError
-from ontosim.tables import delimited, structured
-from ontosim.tables.delimited import SAMPLE_LINES, Row
-from ontosim.tables.headers import LIST_NAMES, known_names, plain
-from ontosim.tables.numbers import is_number
+from ontosim.tables import delimited, json_lines, xlsx
+from ontosim.tables.header_row import Start, find_start, heads_a_list
+from ontosim.tables.table import MAX_COLUMNS, SAMPLE_ROWS, Layout, Row, Shape, Table, TableFormat
 
-log = logging.getLogger("ontosim")
+__all__ = ["Layout", "Table", "local_file", "open_table", "read_table"]
 
-MAX_TITLE_ROWS = 20
-
-
-class Layout(NamedTuple):
-    """What the user says of a file, where guessing would not do."""
-
-    columns: Sequence[str] = ()  # names, or numbers from 1
-    header: bool | None = None
-    delimiter: str | None = None
-    sheet: str | None = None
+# Short rows are padded to the table's width. Past both of these limits, a small file would
+# become a vast table.
+FREELY_PADDED_CELLS = 1_000_000
+MAX_PADDING_RATIO = 50
 
 
-@dataclass
-class Table:
-    label: str
-    header: list[str]  # made up, where the file has none
-    has_header: bool
-    size: int
-    sample: list[list[str]]
-    bare_quotes: bool  # whether a quote in the file is always just a character
-    rows: Callable[[], Iterator[Row]]  # each as wide as the header
+class Source(NamedTuple):
+    """A file's rows as they stand: titles, header, empty rows and all."""
 
-    def column(self, wanted: str) -> int:
-        names = [plain(name) for name in self.header]
-        if self.has_header and names.count(plain(wanted)) == 1:
-            return names.index(plain(wanted))
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-            return int(wanted) - 1
-        raise self.needs(f"has no single column {wanted!r}", "a name or a number from 1")
+    format: TableFormat
+    rows: Callable[[], Iterator[Row]]
+    notices: Sequence[str] = ()
 
-    def needs(self, problem: str, fix: str) -> InputError:
-        columns = ", ".join(f"{name!r:.40}" for name in self.header[:20])
-        return InputError(f"{self.label} {problem}; its columns are {columns}. Give {fix}.")
+
+@contextmanager
+def open_table(path: str | Path, layout: Layout, shape: Shape = "pairs") -> Iterator[Table]:
+    with local_file(path) as file:
+        yield read_table(file, layout, shape)
 
 
 @contextmanager
@@ -75,76 +59,150 @@ def local_file(path: str | Path) -> Iterator[File]:
 
 
 def read_table(
-    file: File, layout: Layout, shape: str = "pairs", most_rows: float = math.inf
+    file: File, layout: Layout, shape: Shape = "pairs", most_rows: float = math.inf
 ) -> Table:
-    """`shape` is "pairs", "list" (a line may be one text) or "sets" (rows may differ in length)."""
-    raw, dialect = _raw_rows(file, layout, shape)
-    is_plain_list = shape == "list" and dialect is not None and not dialect.delimiter
-    first_rows = list(islice((row for row in raw() if _width(row[1])), SAMPLE_LINES))
-    if not first_rows:
-        raise InputError(f"{file.label} has no rows. Check the file.")
-    start, has_header = _find_start(first_rows, layout, shape, is_plain_list)
-    if start:
-        log.warning("%s: line %d is a title, so it is not scored.", file.label, first_rows[0][0])
-    first_line, first_cells = first_rows[start]
-    body = first_rows[start + has_header :]
-    if has_header:
-        unnamed = (_width(cells) for _, cells in body if len(cells) <= len(first_cells))
-        width = max([_width(first_cells), *unnamed])
-    elif shape == "sets":
-        width = max(_width(cells) for _, cells in raw())
-    else:
-        widths = [_width(cells) for _, cells in body]
-        splits_text = dialect is not None and dialect.delimiter in (",", ";")
-        width = max(sorted(set(widths)), key=widths.count) if splits_text else max(widths)
-
-    def rows(keep_empty: bool = is_plain_list) -> Iterator[Row]:
-        for line, cells in raw():
-            if (has_header and line <= first_line) or (line < first_line and not is_plain_list):
-                continue
-            if len(cells) > width and _width(cells) > width:
-                problem = f"{_width(cells)} cells, where the table has {width} columns"
-                raise at_line(
-                    file, line, f"{problem}. Put quotes around text that holds the delimiter."
-                )
-            if keep_empty or _width(cells):
-                yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
-
-    size = empty = last_empty = 0
-    for _, cells in rows(keep_empty=True):  # so that a bad row stops the job before any output
-        if size + empty >= most_rows:
-            raise InputError(f"{file.label} has over {most_rows:,} rows, the limit here. Split it.")
-        is_empty = not is_plain_list and not _width(cells)
-        size, empty, last_empty = (
-            size + (not is_empty),
-            empty + is_empty,
-            (last_empty + 1) * is_empty,
-        )
-    if empty > last_empty:
-        log.warning("%s: empty rows passed over: %d.", file.label, empty - last_empty)
-    header = first_cells[:width] if has_header else [f"column{n}" for n in range(1, width + 1)]
-    sample = [cells for _, cells in islice(rows(), SAMPLE_LINES)]
-    bare_quotes = dialect is not None and not dialect.quoted
-    return Table(file.label, header, has_header, size, sample, bare_quotes, rows)
+    """Checks every row first, so that a bad one stops a job before any output."""
+    return read_source(file, open_source(file, layout, shape), layout, shape, most_rows)
 
 
-def _raw_rows(
-    file: File, layout: Layout, shape: str
-) -> tuple[Callable[[], Iterator[Row]], delimited.Dialect | None]:
-    if file.head().startswith(b"PK\x03\x04"):
-        return lambda: structured.xlsx_rows(file, layout.sheet), None
+def open_source(file: File, layout: Layout, shape: Shape) -> Source:
+    if xlsx.is_xlsx(file):
+        sheet = xlsx.choose_sheet(file, layout.sheet)
+        return Source(TableFormat("xlsx"), partial(xlsx.rows, file, sheet))
     if file.head().startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{file.label} is an old or encrypted Excel file. Save it as xlsx or CSV.")
-    encoding = encoding_of(file)
-    if layout.delimiter is None and structured.is_json_lines(file, encoding):
-        return lambda: structured.json_rows(file, encoding), None
+    encoding = detect_encoding(file)
+    notices = encoding_notices(file, encoding)
+    if layout.delimiter is None and json_lines.is_json_lines(file, encoding):
+        keys = json_lines.keys(file, encoding)
+        return Source(TableFormat("jsonl"), partial(json_lines.rows, file, encoding, keys), notices)
     one_column = shape == "list" and not layout.columns
     delimiter = layout.delimiter or delimited.choose_delimiter(file, encoding, one_column)
-    dialect = delimited.choose_dialect(file, encoding, delimiter)
-    return lambda: delimited.rows(file, encoding, dialect), dialect
+    format = delimited.choose_format(file, encoding, delimiter)
+    return Source(format, partial(delimited.rows, file, encoding, format), notices)
 
 
-def _width(cells: Sequence[str]) -> int:
+def read_source(
+    file: File, source: Source, layout: Layout, shape: Shape, most_rows: float = math.inf
+) -> Table:
+    # In a list of lines an empty one counts, so that answers line up with the file.
+    is_lines = shape == "list" and source.format.is_plain_lines
+    checked = _within_limits(file, source, shape)
+    first_rows = list(islice((row for row in checked if _used_width(row[1])), SAMPLE_ROWS))
+    if not first_rows:
+        raise InputError(f"{file.label} has no rows. Check the file.")
+    start = _start(file, first_rows, layout, shape, is_lines)
+    first_line, first_cells = first_rows[start.title_rows]
+    header = first_cells if start.has_header else []
+    body_line = 0 if is_lines and not header else first_line + start.has_header
+    first_body = [cells for line, cells in first_rows if line >= body_line]
+    widest = _widest_allowed(source.format, shape, header, first_body)
+    body = (row for row in _within_limits(file, source, shape) if row[0] >= body_line)
+    survey = _survey(file, source.format, body, widest, most_rows)
+    width = max(survey.width, _used_width(header))
+
+    def rows() -> Iterator[Row]:
+        for line, cells in source.rows():
+            if line >= body_line and (is_lines or _used_width(cells)):
+                yield line, cells[:width] if shape == "sets" else _padded(cells, width)
+
+    table = Table(
+        label=file.label,
+        format=source.format,
+        header=_padded(header, width) if header else [f"column{n + 1}" for n in range(width)],
+        header_line=first_line if header else None,
+        size=survey.rows if is_lines else survey.filled_rows,
+        sample=[_padded(cells, width) for cells in first_body],
+        rows=rows,
+    )
+    for notice in source.notices:
+        table.add_notice(notice)
+    if start.title_rows:
+        lines = f"line {first_rows[0][0]} is"
+        if start.title_rows > 1:
+            lines = f"lines {first_rows[0][0]} to {first_rows[start.title_rows - 1][0]} are"
+        table.add_notice(f"{file.label}: {lines} a title, and left out.")
+    if survey.gaps and not is_lines:
+        table.add_notice(f"{file.label}: empty rows passed over: {survey.gaps}.")
+    if not header and layout.header is None and not is_lines:
+        table.add_notice(f"{file.label} seems to have no header; if it has one, pass --header.")
+    return table
+
+
+def _start(file: File, rows: list[Row], layout: Layout, shape: Shape, is_lines: bool) -> Start:
+    if rows[0][0] == 0:  # the keys of JSON objects
+        return Start(0, True)
+    if not is_lines:
+        return find_start(rows, layout, shape, file.label)
+    if layout.header is not None:
+        return Start(0, layout.header)
+    return Start(0, heads_a_list([cells[0] for _, cells in rows]))
+
+
+def _widest_allowed(
+    format: TableFormat, shape: Shape, header: list[str], first_body: list[list[str]]
+) -> int:
+    """In a text file, a longer row means that a cell was split at a delimiter in its text."""
+    if format.kind != "delimited" or (shape == "sets" and not header):
+        return MAX_COLUMNS
+    if header:
+        return len(header)
+    widths = Counter(sorted(map(_used_width, first_body)))
+    if format.delimiter not in (",", ";"):
+        return max(widths)
+    # Spreadsheets give every row all of its delimiters, even where few fill the last column.
+    return max(widths.most_common(1)[0][0], min(map(len, first_body)))
+
+
+def _within_limits(file: File, source: Source, shape: Shape) -> Iterator[Row]:
+    given = cells_read = filled_rows = width = 0
+    for line, cells in source.rows():
+        if len(cells) > MAX_COLUMNS:
+            problem = f"over {MAX_COLUMNS:,} columns, which is the limit. Remove some."
+            raise at_line(file, line, problem)
+        # An empty cell takes a byte in a text file, but may take none in the other formats.
+        given += len(cells) if source.format.kind == "delimited" else len(cells) - cells.count("")
+        cells_read += len(cells)
+        if shape != "sets" and (used := _used_width(cells)):
+            filled_rows, width = filled_rows + 1, max(width, used)
+        size = max(cells_read, filled_rows * width)
+        if size > FREELY_PADDED_CELLS and size > MAX_PADDING_RATIO * given:
+            raise InputError(
+                f"{file.label} has over {FREELY_PADDED_CELLS:,} cells, and under 1 in "
+                f"{MAX_PADDING_RATIO} is filled, which is the limit. Remove the unused columns."
+            )
+        yield line, cells
+
+
+class _Survey(NamedTuple):
+    rows: int
+    filled_rows: int
+    gaps: int  # empty rows with a filled one after them
+    width: int
+
+
+def _survey(
+    file: File, format: TableFormat, rows: Iterable[Row], widest: int, most_rows: float
+) -> _Survey:
+    count = filled = gaps = width = 0
+    for count, (line, cells) in enumerate(rows, 1):
+        used = _used_width(cells)
+        if not used:
+            continue
+        if used > widest:
+            fix = "Put quotes around text that holds the delimiter"
+            if format.delimiter in delimited.NEVER_PUNCTUATION:
+                fix = "Take the delimiter out of the text"
+            problem = f"{used} cells, where the table has {widest} columns"
+            raise at_line(file, line, f"{problem}. {fix}, or give the last column a heading.")
+        if count > most_rows:
+            raise InputError(f"{file.label} has over {most_rows:,} rows, the limit here. Split it.")
+        filled += 1
+        gaps, width = count - filled, max(width, used)
+    return _Survey(count, filled, gaps, width)
+
+
+def _used_width(cells: Sequence[str]) -> int:
     """Up to the last cell that holds something."""
     width = len(cells)
     while width and not cells[width - 1].strip():
@@ -152,45 +210,5 @@ def _width(cells: Sequence[str]) -> int:
     return width
 
 
-def _find_start(
-    rows: list[Row], layout: Layout, shape: str, is_plain_list: bool
-) -> tuple[int, bool]:
-    """How many title rows there are, and whether the next is a header."""
-    if rows[0][0] == 0:  # the keys of JSON objects
-        return 0, True
-    named = {plain(column) for column in layout.columns if not column.isdecimal()}
-    if is_plain_list:
-        return 0, plain(rows[0][1][0]) in LIST_NAMES[:5] if layout.header is None else layout.header
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
-    for place, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS] if layout.header is not False else ()):
-        is_named = bool(named) and named <= set(map(plain, cells))
-        # Further down, a row of data could pass for a header, so only a narrower title may precede.
-        is_first_full_row = all(count < filled[place] or count == 1 for count in filled[:place])
-        needed = 1 if shape != "pairs" and filled[place] <= 2 else 2
-        if is_named or (
-            known_names(cells) >= needed
-            and (is_first_full_row or known_names(cells) > 2 or place < 4)
-        ):
-            return place, True
-    start = 0
-    if shape == "pairs":  # a title has no delimiter, where a row with an empty cell has
-        start = next((place for place, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
-        start = start if start <= MAX_TITLE_ROWS else 0
-    if layout.header is not None:
-        return start, layout.header
-    return start, _looks_like_header([cells for _, cells in rows[start:]])
-
-
-def _looks_like_header(rows: list[list[str]]) -> bool:
-    """A word above a column of numbers, or short labels above columns of sentences."""
-    first, body = rows[0], rows[1:]
-    columns = [[r[i] for r in body if i < len(r) and r[i].strip()] for i in range(len(first))]
-    for cell, column in zip(first, columns, strict=True):
-        if column and all(map(is_number, column)) and cell.strip():
-            return not is_number(cell)
-    prose = [
-        cell
-        for cell, c in zip(first, columns, strict=True)
-        if c and min(len(t.split()) for t in c) >= 3
-    ]
-    return bool(prose) and all(len(cell.split()) == 1 and cell[-1:].isalnum() for cell in prose)
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells if len(cells) == width else cells[:width] + [""] * (width - len(cells))

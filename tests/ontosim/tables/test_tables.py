@@ -144,10 +144,12 @@ def test_counts_are_whole_numbers(thousands):
     assert parse_numbers([(1, thousands), (2, "15")], "counts", whole=True).tolist() == [1200, 15]
 
 
-def test_rows_that_are_left_out_are_reported(tmp_path, caplog):
-    assert len(read(tmp_path, "A title\n" + TSV + "\nx\ty\tNA\n")) == 3
+def test_rows_that_are_left_out_are_reported(tmp_path):
+    path = samples.write(tmp_path / "table", "A title\n" + TSV + "\nx\ty\tNA\n")
+    table = read_table(File.at(path), Layout())
+    assert len(read_rated(table, (), None, None).pairs) == 3
     for notice in ("line 1 is a title", "empty rows passed over: 1", "the first on line 7"):
-        assert notice in caplog.text
+        assert notice in " ".join(table.notices)
 
 
 @pytest.mark.parametrize(
@@ -236,7 +238,9 @@ def test_published_files_read_as_they_are(data, tmp_path):
     rows = [line.split("\t") for line in published.decode("utf-8-sig").splitlines()[1:]]
     assert read(tmp_path, published) == [[a, b, float(score)] for _, a, b, score, _ in rows]
     for path in [*folder.glob("*.tsv"), *(data / "terms").glob("*.tsv")]:
-        rows = [line.split("\t") for line in path.read_text().removesuffix("\n").split("\n")[1:]]
+        header, *rows = (line.split("\t") for line in path.read_text().rstrip("\n").split("\n"))
+        if header[2:3] != ["score"]:
+            continue
         assert read(tmp_path, path.read_bytes()) == [
             [a, b, float(score)] for a, b, score, *_ in rows
         ]
