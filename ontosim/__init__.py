@@ -9,40 +9,47 @@ from typing import TYPE_CHECKING, Any
 from ontology_store.errors import InputError, OntosimError, StoreError, UnknownTermError
 
 if TYPE_CHECKING:
+    from ontosim.api import add_ic, evaluate, fit, methods, scorer, train
     from ontosim.building.build import build
     from ontosim.concepts.ontology import Ontology
     from ontosim.sentences.protocol import Scorer
-    from ontosim.sentences.registry import scorer
     from ontosim.store import Store, open
+    from ontosim.tables.reader import Layout
 
 __all__ = [
     "InputError",
+    "Layout",
     "Ontology",
     "OntosimError",
     "Scorer",
     "Store",
     "StoreError",
     "UnknownTermError",
+    "add_ic",
     "build",
+    "evaluate",
+    "fit",
+    "methods",
     "open",
     "scorer",
+    "train",
 ]
 
-# Imported on first use, so that a command pays only for what it needs.
-_HOMES = {
+# Imported on first use, so that a command pays only for what it needs. The rest are in `api`.
+_MODULES = {
+    "Layout": "tables.reader",
     "Ontology": "concepts.ontology",
     "Scorer": "sentences.protocol",
     "Store": "store",
     "build": "building.build",
     "open": "store",
-    "scorer": "sentences.registry",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'ontosim' has no attribute {name!r}")
-    return getattr(import_module(f"ontosim.{_HOMES[name]}"), name)
+    return getattr(import_module(f"ontosim.{_MODULES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

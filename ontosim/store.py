@@ -1,45 +1,48 @@
 """An open store: its ontologies by name, and the linker and scorers over them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
-from ontology_store.reader import Database
-from ontosim.concepts.linking import Linking, Mention
+from ontosim.concepts.mentions import Mention, find_mentions
+from ontosim.concepts.ontologies import Ontologies
 from ontosim.concepts.ontology import Ontology
 from ontosim.support.locations import StrPath, store_path
+from ontosim.support.sequences import rows_of, texts_of
 
 if TYPE_CHECKING:
     from ontosim.retrieval.search import Hit
-    from ontosim.sentences.protocol import SentenceScorer
-    from ontosim.sentences.registry import Registry
+    from ontosim.sentences.context import Context
+    from ontosim.sentences.scorer import SentenceScorer
     from ontosim.statements.sentence import Conflict
 
-
-class NoSuchOntologyError(InputError, KeyError):
-    def __str__(self) -> str:
-        return str(self.args[0])
+log = logging.getLogger("ontosim")
 
 
 class Store(Mapping[str, Ontology]):
     """Read-only, and safe to share between threads. It keeps the state that it opened."""
 
     def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
-        self._database = Database(self.path)
-        self._linking = Linking(self._database.ontologies)
-        self._ontologies = {
-            name: Ontology(stored, self._linking)
-            for name, stored in self._database.ontologies.items()
-        }
+        self._ontologies = Ontologies(Path(path))
+        self._ontologies.open()
+
+    @classmethod
+    def deferred(
+        cls, path: StrPath | None = None, when_missing: Callable[[Path], object] | None = None
+    ) -> Self:
+        """A store that opens on first need, after calling `when_missing` if there is no file."""
+        store = cls.__new__(cls)
+        store._ontologies = Ontologies(store_path(path), when_missing)
+        return store
+
+    @property
+    def path(self) -> Path:
+        return self._ontologies.path
 
     def __getitem__(self, name: str) -> Ontology:
-        if name not in self._ontologies:
-            raise NoSuchOntologyError(
-                f"The store has no ontology {name!r}; it has {', '.join(self) or 'none'}. "
-                "Choose one of those, or add it with 'ontosim build'."
-            )
         return self._ontologies[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -47,6 +50,13 @@ class Store(Mapping[str, Ontology]):
 
     def __len__(self) -> int:
         return len(self._ontologies)
+
+    def __repr__(self) -> str:
+        return f"<Store {self.path}>"
+
+    def ontology_for(self, terms: Iterable[str], name: str | None = None) -> Ontology:
+        """The ontology that is named, or else the one that knows these terms best."""
+        return self._ontologies.choose(name, texts_of(terms))
 
     def scorer(
         self,
@@ -63,35 +73,74 @@ class Store(Mapping[str, Ontology]):
 
         `ontologies` are those that UBSM links to. `weights` gives each ontology's share of COM.
         """
-        return self._registry(mapper, ontologies, weights, threshold, ic, spacy_model).scorer(
-            method
-        )
+        (scorer,) = self.scorers(
+            [method],
+            mapper=mapper,
+            ontologies=ontologies,
+            weights=weights,
+            threshold=threshold,
+            ic=ic,
+            spacy_model=spacy_model,
+        ).values()
+        return scorer
+
+    def scorers(self, methods: Iterable[StrPath], **options: Any) -> "dict[str, SentenceScorer]":
+        """Several scorers by their names, with the models that they share loaded once."""
+        from ontosim.sentences.scorer import build_scorers
+
+        scorers = build_scorers(methods, scoring_context(self, **options))
+        _log(notice for scorer in scorers.values() for notice in scorer.notices)
+        return scorers
 
     def conflicts(self, a: str, b: str) -> "list[Conflict]":
-        """Where two sentences disagree in negation, in quantity or by opposites."""
+        """Where two sentences disagree."""
+        return self.pair_conflicts([(a, b)])[0]
+
+    def pair_conflicts(self, pairs: Iterable[Sequence[str]]) -> "list[list[Conflict]]":
+        """`conflicts` for each pair, or each row of a frame of two columns."""
         from ontosim.statements.conflicts import find_conflicts
 
-        return find_conflicts([(a, b)], self)[0]
+        texts = [(a, b) for a, b in map(texts_of, rows_of(pairs, 2))]
+        return find_conflicts(texts, self._ontologies)
 
     def search(
-        self, query: str, sentences: Sequence[str], method: str = "best", *, k: int = 10
+        self,
+        query: str,
+        sentences: Iterable[str],
+        method: "StrPath | SentenceScorer" = "best",
+        *,
+        k: int = 10,
+        candidates: int = 500,
+        progress: Progress = no_progress,
+        **options: Any,
     ) -> "list[Hit]":
-        """The positions and scores of the k sentences closest to the query."""
+        """The positions and scores of the k sentences closest to the query.
+
+        The method scores only the likeliest `candidates`. `options` are those of `scorer`.
+        """
         from ontosim.retrieval.search import search
 
-        return search(self._registry(), method, query, sentences, k)
+        scorer, texts = self._scorer(method, options), texts_of(sentences)
+        return search(scorer, self._ontologies, query, texts, k, candidates, progress)
 
     def dedupe(
-        self, sentences: Sequence[str], method: str = "best", *, threshold: float | None = None
+        self,
+        sentences: Iterable[str],
+        method: "StrPath | SentenceScorer" = "best",
+        *,
+        threshold: float | None = None,
+        progress: Progress = no_progress,
+        **options: Any,
     ) -> list[list[int]]:
         """Groups of near-duplicates, as positions. No two sentences in a group conflict."""
-        from ontosim.retrieval.search import dedupe
+        from ontosim.retrieval.dedupe import dedupe
 
-        return dedupe(self._registry(), method, sentences, threshold)
+        scorer, texts = self._scorer(method, options), texts_of(sentences)
+        return dedupe(scorer, self._ontologies, texts, threshold, progress)
 
     def link(
         self,
-        texts: Sequence[str],
+        texts: Iterable[str],
         *,
         ontologies: Sequence[str] | None = None,
         mapper: str | None = None,
@@ -99,18 +148,11 @@ class Store(Mapping[str, Ontology]):
         spacy_model: str | None = None,
     ) -> list[list[Mention]]:
         """The concepts that each text mentions."""
-        if isinstance(texts, str):
-            raise InputError("link takes a list of texts. For one, pass [text].")
-        names = [self[name].name for name in listed(ontologies or ())]
-        return self._linking.link(texts, self._linking.setup(names, mapper, types, spacy_model))
-
-    def _registry(self, *options: Any) -> "Registry":
-        from ontosim.sentences.registry import Options, Registry
-
-        return Registry(lambda: self, Options(*options))
+        setup = self._ontologies.link_setup(ontologies, mapper, types, spacy_model)
+        return find_mentions(self._ontologies.linker, texts_of(texts), setup)
 
     def close(self) -> None:
-        self._database.close()
+        self._ontologies.close()
 
     def __enter__(self) -> Self:
         return self
@@ -118,11 +160,47 @@ class Store(Mapping[str, Ontology]):
     def __exit__(self, *_: Any) -> None:
         self.close()
 
+    def _scorer(
+        self, method: "StrPath | SentenceScorer", options: dict[str, Any]
+    ) -> "SentenceScorer":
+        from ontosim.sentences.scorer import SentenceScorer
 
-def listed(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
+        if not isinstance(method, SentenceScorer):
+            return self.scorer(method, **options)
+        if options:
+            raise InputError(f"Give {', '.join(options)} when you make the scorer, not here.")
+        return method
+
+    def __call__(self) -> Self:
+        return self
+
+    _linking = property(lambda self: self._ontologies.linker)
+    _database = property(lambda self: self._ontologies.database)
+
+    def _opened(self) -> Self:
+        self._ontologies.open()
+        return self
 
 
 def open(path: StrPath | None = None) -> Store:
     """The store at `path`, else at ONTOSIM_STORE, else in the user's data folder."""
     return Store(store_path(path))
+
+
+# These two hand the rest of the package what is beneath a store, and keep it off the public class.
+
+
+def ontologies_of(store: Store) -> Ontologies:
+    return store._ontologies
+
+
+def scoring_context(store: Store, **options: Any) -> "Context":
+    from ontosim.sentences.context import Context, Options
+    from ontosim.sentences.methods import build_method
+
+    return Context(store._ontologies, Options(**options), build_method, store._opened)
+
+
+def _log(notices: Iterable[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        log.warning("%s", notice)

@@ -13,8 +13,8 @@ from timing import ONTOSIM, distinct_sentences, run
 
 import ontosim
 from loaders.files import no_progress
-from ontosim.retrieval.search import close_pairs
-from ontosim.sentences.registry import Options, Registry
+from ontosim.retrieval.dedupe import close_pairs
+from ontosim.store import ontologies_of
 
 SENTENCES, SAMPLE, STRETCH = 100_000, 3_000, 300
 
@@ -30,13 +30,16 @@ def main(data: Path, folder: Path) -> None:
     # Stretches of running text, since sentences drawn one by one are hardly ever alike.
     starts = np.linspace(0, len(everything) - STRETCH, SAMPLE // STRETCH, dtype=int)
     sample = [sentence for start in starts for sentence in everything[start : start + STRETCH]]
-    registry = Registry(ontosim.open, Options())
+    store = ontosim.open()
+    scorer = store.scorer("fast")
     # Tiles of pairs share their sentences, which are then prepared far fewer times.
     pairs = sorted(combinations(range(SAMPLE), 2), key=lambda pair: (pair[0] // 45, pair[1] // 45))
-    scores = registry.scorer("fast").score((sample[a], sample[b]) for a, b in pairs)
+    scores = scorer.score((sample[a], sample[b]) for a, b in pairs)
     for threshold in (3.75, 3.5):
         wanted = {pairs[i] for i in np.flatnonzero(scores >= threshold)}
-        found = wanted & set(close_pairs(registry, "fast", sample, threshold, no_progress))
+        found = wanted & set(
+            close_pairs(scorer, ontologies_of(store), sample, threshold, no_progress)
+        )
         print(
             f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds"
         )

@@ -15,16 +15,19 @@ from reproduce_papers import rated
 
 import ontosim
 from ontosim.embeddings.encoder import DEFAULT_ENCODER
-from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
+from ontosim.sentences.models.loading import SHIPPED_FOLDER
 from ontosim.support import model_files
-from ontosim.training import fitting
+from ontosim.training import fitting, regression
 from ontosim.training.agreement import pearson
 
 CURVE = "bounded"
 ENCODER, ALIGNED = f"encoder:{DEFAULT_ENCODER}", f"align:{DEFAULT_ENCODER}"
 # This threshold gives a sibling concept no credit. With credit, a sibling that the linker knows
 # would outrank a synonym that it does not.
-OPTIONS = {"best": Options("scispacy", threshold=0.4), "fast": Options("dictionary", threshold=0.4)}
+OPTIONS = {
+    "best": {"mapper": "scispacy", "threshold": 0.4},
+    "fast": {"mapper": "dictionary", "threshold": 0.4},
+}
 CHOICES = {
     "best": [
         [ENCODER, "qgram", "ubsm", ALIGNED],
@@ -51,7 +54,7 @@ def table(columns: Columns, methods: Sequence[str]) -> np.ndarray:
 
 def choose(columns: Columns, choices: list[list[str]], gold: np.ndarray, repeats: int) -> list[str]:
     def error(methods: list[str]) -> float:
-        predicted = fitting.out_of_fold(table(columns, methods), gold, CURVE, repeats=repeats)
+        predicted = regression.out_of_fold(table(columns, methods), gold, CURVE, repeats=repeats)
         return float(np.mean((predicted - gold) ** 2))
 
     return min(choices, key=error)
@@ -60,10 +63,10 @@ def choose(columns: Columns, choices: list[list[str]], gold: np.ndarray, repeats
 def nested(columns: Columns, choices: list[list[str]], gold: np.ndarray) -> np.ndarray:
     predicted = np.empty((10, len(gold)))
     for seed in range(10):
-        for test in fitting.folds(gold, 10, seed):
+        for test in regression.folds(gold, 10, seed):
             training = {method: values[~test] for method, values in columns.items()}
             features = table(columns, choose(training, choices, gold[~test], repeats=1))
-            line = fitting.fit_line(features[~test], gold[~test], CURVE)
+            line = regression.fit_line(features[~test], gold[~test], CURVE)
             predicted[seed, test] = line.predict(features[test])
     return predicted
 
@@ -86,23 +89,29 @@ def main(data: Path) -> None:
     for name, choices in CHOICES.items():
         sets = [*choices, *ABLATION.values()] if name == "best" else choices
         methods = list(dict.fromkeys(method for methods in sets for method in methods))
-        features = fitting.feature_table(
-            Registry(lambda: store, OPTIONS[name]), methods, pairs, True
-        )
+        scorers = store.scorers(methods, **OPTIONS[name])
+        features, _ = fitting.feature_table([*scorers.values()], pairs, drop_citations=True)
         columns = by_model[name] = dict(zip(methods, features.T, strict=True))
         chosen, path = choose(columns, choices, gold, repeats=10), SHIPPED_FOLDER / f"{name}.json"
-        registry = Registry(lambda: store, OPTIONS[name])
-        credit = "BIOSSES (Sogancioglu, Ozturk and Ozgur, 2017)"
-        facts = fitting.fit(
-            registry, chosen, pairs, gold, path, curve=CURVE, drop_citations=True, fitted_on=credit
+        facts = ontosim.fit(
+            pairs,
+            gold,
+            methods=chosen,
+            output=path,
+            curve=CURVE,
+            drop_citations=True,
+            store=store,
+            **OPTIONS[name],
         )
+        del facts["notices"]
+        facts["fitted_on"] = "BIOSSES (Sogancioglu, Ozturk and Ozgur, 2017)"
         honest = resampled(nested(columns, choices, gold), gold)
         facts["cross_validation"]["pooled_pearson_with_selection"] = round(honest[0], 4)
         model_files.save(path, "regression", facts)
         print(f"| `{name}` | {', '.join(chosen)} | {interval(honest)} |")
     before = None
     for step, methods in ABLATION.items():
-        now = resampled(fitting.out_of_fold(table(by_model["best"], methods), gold, CURVE), gold)
+        now = resampled(regression.out_of_fold(table(by_model["best"], methods), gold, CURVE), gold)
         print(
             f"| {step} | {interval(now)} | {'' if before is None else interval(now - before, '+')} |"
         )

@@ -7,10 +7,6 @@ import sys
 from pathlib import Path
 
 import ontosim
-from ontosim.tables.columns import read_rated
-from ontosim.tables.jobs import ConceptJob
-from ontosim.tables.reader import Layout, local_file, read_table
-from ontosim.training.agreement import agreement
 
 GENERAL_ENGLISH = ("rg65", "simlex999")
 
@@ -18,21 +14,15 @@ GENERAL_ENGLISH = ("rg65", "simlex999")
 def main(data: Path) -> None:
     store = ontosim.open()
     for path in sorted((data / "terms").glob("*.tsv")):
-        with local_file(path) as file:
-            pairs, gold, _ = read_rated(read_table(file, Layout()), (), None, "terms")
-        cells = [path.stem, "wordnet" if path.stem in GENERAL_ENGLISH else "mesh", str(len(gold))]
-        for approximate in (True, False):
-            scores = (
-                ConceptJob(cells[1], ["path", "lin"], approximate=approximate)
-                .start(lambda: store)(pairs)
-                .scores
-            )
-            path_measure, lin = (agreement(column, gold) for column in scores.T)
-            cells += [
-                str(lin["scored"]),
-                f"{path_measure['spearman']:.2f}",
-                f"{lin['spearman']:.2f}",
-            ]
+        name = "wordnet" if path.stem in GENERAL_ENGLISH else "mesh"
+        cells = []
+        for exact in (False, True):
+            results = ontosim.evaluate(
+                path, measures=["path", "lin"], ontologies=[name], exact=exact, store=store
+            )["results"]
+            cells += [str(results["lin"]["scored"])]
+            cells += [f"{result['spearman']:.2f}" for result in results.values()]
+        cells = [path.stem, name, str(results["lin"]["pairs"]), *cells]
         print(f"| {' | '.join(cells)} |")
 
 

@@ -21,12 +21,12 @@ from loaders.corpus import paragraphs
 from loaders.files import no_progress
 from ontosim.embeddings.loading import load_embedding
 from ontosim.embeddings.protocol import Sentences, Stack, WordEmbedding
-from ontosim.sentences.scorers import doc2vec, weighting
+from ontosim.sentences.scorers.weighting import load
 from ontosim.sentences.scorers.word_vectors import AverageScorer, MoverScorer
 from ontosim.support import model_files
 from ontosim.tables.columns import RatedPairs, read_rated
 from ontosim.tables.reader import Layout, local_file, read_table
-from ontosim.training import fitting
+from ontosim.training import doc2vec, regression, weighting
 from ontosim.training.agreement import agreement
 
 PAGE = Path(__file__).parent.parent / "docs" / "papers.md"
@@ -116,12 +116,12 @@ def sif(
 ) -> AverageScorer:
     texts = dict.fromkeys(text for part in training for pair in part.pairs for text in pair)
     facts, arrays = weighting.fit("sif", texts, embedding, language, keep_stop_words=True)
-    return weighting.load({"kind": "sif", **facts}, arrays, embedding)
+    return load({"kind": "sif", **facts}, arrays, embedding)
 
 
 def regression_rows(name: str, features: np.ndarray, gold: np.ndarray, note: str) -> Iterator[str]:
-    figures = fitting.cross_validate(features, gold)
-    pooled = figure(fitting.out_of_fold(features, gold).mean(axis=0), gold).partition(" ")[2]
+    figures = regression.cross_validate(features, gold)
+    pooled = figure(regression.out_of_fold(features, gold).mean(axis=0), gold).partition(" ")[2]
     yield row(f"{name}, pooled", 0.836, f"{figures['pooled_pearson']:.3f} {pooled}", note)
     yield row(
         f"{name}, mean of folds",
@@ -188,7 +188,7 @@ def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[
                 MoverScorer(embedding, False),
                 sif(embedding, [train]),
             )
-            ours = [figure(scorer.score(train.pairs), train.ratings) for scorer in scorers]
+            ours = [figure(scorer.score(train.pairs, []), train.ratings) for scorer in scorers]
         for method, theirs, own in zip(("Average", "WMD", "SIF"), published, ours, strict=True):
             yield row(
                 f"{method}, {name}", theirs, own, notes.get(name, "") if embedding else "No weights"
@@ -199,9 +199,9 @@ def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[
     yield HEAD
     alone = "" if stack else "BERT alone"
     scorer = sif(stack or bert, [train])
-    fitted, tested = (scorer.score(part.pairs)[:, None] for part in (train, test))
+    fitted, tested = (scorer.score(part.pairs, [])[:, None] for part in (train, test))
     for curve in ("linear", "isotonic"):
-        predicted = fitting.fit_line(fitted, train.ratings, curve).predict(tested)
+        predicted = regression.fit_line(fitted, train.ratings, curve).predict(tested)
         note = f"{alone}. Mean squared error {np.mean((predicted - test.ratings) ** 2):.3f}"
         yield row(f"SICK test, {curve} calibration", 0.762, figure(predicted, test.ratings), note)
 
@@ -213,7 +213,7 @@ def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[
     results, sizes = [], []
     for part, published in (("wikipedia", 0.660), ("newswire", 0.547)):
         pairs, gold, _ = rated(data, f"spanish_2015_{part}")
-        results.append(agreement(scores := spanish.score(pairs), gold)["pearson"])
+        results.append(agreement(scores := spanish.score(pairs, []), gold)["pearson"])
         sizes.append(len(gold))
         yield row(
             f"Spanish 2015, {part}", published, figure(scores, gold), "Multilingual BERT alone"
@@ -225,7 +225,9 @@ def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[
         "The two above, by size",
     )
     biosses = rated(data, "biosses")
-    ours_on_biosses = figure(sif(stack or bert, [biosses]).score(biosses.pairs), biosses.ratings)
+    ours_on_biosses = figure(
+        sif(stack or bert, [biosses]).score(biosses.pairs, []), biosses.ratings
+    )
     yield row(
         "BIOSSES",
         0.680,

@@ -16,7 +16,8 @@ from measures import information
 from ontology_store.errors import InputError
 from ontology_store.writer import editing
 from ontosim.building.build import check_name
-from ontosim.store import Store
+from ontosim.concepts.mentions import find_mentions
+from ontosim.concepts.ontologies import Ontologies
 from ontosim.support.limits import MAX_TEXT_CHARACTERS
 from ontosim.tables.columns import count_columns
 from ontosim.tables.numbers import parse_numbers
@@ -26,7 +27,7 @@ log = logging.getLogger("ontosim")
 
 
 def add_ic(
-    store: Store,
+    ontologies: Ontologies,
     ontology: str,
     name: str,
     paths: Sequence[Path],
@@ -37,20 +38,24 @@ def add_ic(
     progress: Progress,
 ) -> None:
     check_name(name)
+    if not paths:
+        raise InputError("Name a file to count from.")
     if name in (*information.INTRINSIC, "cohort"):
         raise InputError(f"The name {name!r} is taken. Choose another.")
     if from_text:
-        values = _from_counts(store, ontology, _mentions(store, ontology, paths, mapper, progress))
+        values = _from_counts(
+            ontologies, ontology, _mentions(ontologies, ontology, paths, mapper, progress)
+        )
     elif len(paths) > 1:
         raise InputError("Give one file of counts, or --text for a corpus of several files.")
     else:
         with local_file(paths[0]) as file:
             if ic_file.is_ic_file(file):
-                values = _from_totals(store, ontology, file)
+                values = _from_totals(ontologies, ontology, file)
             else:
-                values = _from_counts(store, ontology, _read_counts(file, layout))
-    with editing(store.path) as editor:
-        editor.put_ic(store[ontology]._stored.fingerprint, ontology, name, values)
+                values = _from_counts(ontologies, ontology, _read_counts(file, layout))
+    with editing(ontologies.path) as editor:
+        editor.put_ic(ontologies.stored(ontology).fingerprint, ontology, name, values)
 
 
 def _read_counts(file: File, layout: Layout) -> dict[str, float]:
@@ -68,15 +73,21 @@ def _read_counts(file: File, layout: Layout) -> dict[str, float]:
 
 
 def _mentions(
-    store: Store, ontology: str, paths: Sequence[Path], mapper: str | None, progress: Progress
+    ontologies: Ontologies,
+    ontology: str,
+    paths: Sequence[Path],
+    mapper: str | None,
+    progress: Progress,
 ) -> Counter[str]:
     counts: Counter[str] = Counter()
     texts = _within_limit(corpus.paragraphs(paths, progress))
     while chunk := list(islice(texts, 200)):
-        if store[ontology]._stored.format == "wordnet":
+        if ontologies.stored(ontology).format == "wordnet":
             counts.update(word for text in chunk for word in content_words(text) if len(word) < 100)
         else:
-            linked = store.link(chunk, ontologies=[ontology], mapper=mapper)
+            linked = find_mentions(
+                ontologies.linker, chunk, ontologies.link_setup(ontology, mapper)
+            )
             counts.update(mention.ids[0] for mentions in linked for mention in mentions)
     return counts
 
@@ -91,24 +102,26 @@ def _within_limit(texts: Iterable[str]) -> Iterator[str]:
 
 
 def _from_counts(
-    store: Store, ontology: str, counts: "dict[str, float] | Counter[str]"
+    ontologies: Ontologies, ontology: str, counts: "dict[str, float] | Counter[str]"
 ) -> np.ndarray:
-    resolved = store[ontology].resolve(counts, allow_unknown=True)
-    if not resolved.known.any():
+    concepts = ontologies.resolver(ontology).match([*counts], approximate=False).concepts
+    is_known = concepts.lengths() > 0
+    if not is_known.any():
         raise InputError(f"Nothing that was counted is in {ontology}. Check the file and --in.")
-    if unknown := [term for term, known in zip(counts, resolved.known, strict=True) if not known]:
+    if unknown := [term for term, known in zip(counts, is_known, strict=True) if not known]:
         log.warning(
             "Terms not in %s, and so not counted: %d, such as %r.",
             ontology,
             len(unknown),
             unknown[0],
         )
-    taxonomy = store[ontology]._stored.taxonomy
-    return information.from_counts(taxonomy, resolved._nodes, np.array([*counts.values()], float))
+    taxonomy = ontologies.stored(ontology).taxonomy
+    nodes = taxonomy.concept_nodes.unite(concepts)
+    return information.from_counts(taxonomy, nodes, np.array([*counts.values()], float))
 
 
-def _from_totals(store: Store, ontology: str, file: File) -> np.ndarray:
-    stored, totals = store[ontology]._stored, ic_file.read(file)
+def _from_totals(ontologies: Ontologies, ontology: str, file: File) -> np.ndarray:
+    stored, totals = ontologies.stored(ontology), ic_file.read(file)
     found, taxonomy = stored.find_ids(totals), stored.taxonomy
     expected = np.count_nonzero((taxonomy.component >= 0) & (taxonomy.owner >= 0))
     # The published files leave out a few dozen synsets, which count as zeros.

@@ -9,7 +9,9 @@ import click
 
 from ontosim.cli import explanations, options, pair_files
 from ontosim.cli.console import say, say_json
-from ontosim.tables.jobs import ConceptJob, choose_ontology, taken_note
+from ontosim.concepts.results import labelled, taken_notice
+from ontosim.store import Store
+from ontosim.tables.concept_job import ConceptJob
 from ontosim.tables.reader import Layout
 
 log = logging.getLogger("ontosim")
@@ -36,38 +38,40 @@ def concepts(
     as_json: bool,
     files: pair_files.FileOptions,
     layout: Layout,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
     """Compare two terms or ids, or a file of pairs."""
     pair_files.check_input(pair, files, as_json)
     measures = list(dict.fromkeys(measures)) or ["path"]
 
     def make_job(terms: Sequence[str]) -> ConceptJob:
-        name = choose_ontology(store(), ontology, terms).name
+        chosen = store.ontology_for(terms, ontology)
         if ontology is None and files.file:
-            log.info("Scoring in %s.", name)
+            log.info("Scoring in %s.", chosen.name)
         detailed = explain or (as_json and not files.file)
-        return ConceptJob(name, measures, ic, not exact, detailed, allow_unknown=bool(files.file))
+        return ConceptJob(chosen, measures, ic, not exact, detailed, allow_unknown=bool(files.file))
 
     if files.file:
         extra: dict[str, Any] = {}
         if explain:
             extra = {f"concept{side + 1}": partial(_sense, measures[0], side) for side in (0, 1)}
             extra["ancestor"] = partial(_ancestor, measures[0])
-        pair_files.score_file(files, layout, store, "terms", make_job, measures, extra, as_json)
+        pair_files.score_file(files, layout, "terms", make_job, measures, extra, as_json)
         return
 
     job = make_job(pair)
-    result = job.start(store)([(pair[0], pair[1])])
+    result = job.run([(pair[0], pair[1])])
     scores = dict(zip(measures, result.scores[0].tolist(), strict=True))
     if as_json:
         details = result.details[0] if explain else {"concepts": result.details[0]["concepts"]}
-        say_json({"ontology": job.ontology, "scores": scores, "taken": result.taken, **details})
+        say_json(
+            {"ontology": job.ontology.name, "scores": scores, "taken": result.taken, **details}
+        )
         return
     if ontology is None:
-        log.info("Scored in %s.", job.ontology)
+        log.info("Scored in %s.", job.ontology.name)
     for term, concept in result.taken.items():
-        say(taken_note(term, concept))
+        say(taken_notice(term, concept))
     for measure, score in scores.items():
         say(f"{measure}\t{score:.4f}")
         if explain:
@@ -77,9 +81,9 @@ def concepts(
 def _sense(measure: str, side: int, details: dict[str, Any]) -> str:
     path = details["explanations"].get(measure, {}).get("path")
     senses = [path[-side]] if path else details["concepts"][side]
-    return "; ".join(map(explanations.labelled, senses))
+    return "; ".join(map(labelled, senses))
 
 
 def _ancestor(measure: str, details: dict[str, Any]) -> str:
     ancestor = details["explanations"].get(measure, {}).get("ancestor")
-    return explanations.labelled(ancestor) if ancestor else ""
+    return labelled(ancestor) if ancestor else ""

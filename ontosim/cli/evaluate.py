@@ -1,24 +1,15 @@
 """ontosim evaluate"""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
+import ontosim
 from ontosim.cli import console, options
-from ontosim.cli.sentences import chosen_methods
-from ontosim.sentences.registry import Options, Registry
-from ontosim.sentences.scorers.regression import Regression
-from ontosim.support import plots
-from ontosim.tables.columns import RatedPairs, read_rated
-from ontosim.tables.jobs import ConceptJob, choose_ontology, taken_note
-from ontosim.tables.reader import Layout, local_file, read_table
-from ontosim.training.agreement import agreement
-
-log = logging.getLogger("ontosim")
+from ontosim.store import Store
+from ontosim.tables.reader import Layout
 
 
 @click.command()
@@ -42,63 +33,50 @@ def evaluate(
     exact: bool,
     plot: Path | None,
     as_json: bool,
-    scoring: Options,
+    scoring: options.Scoring,
     layout: Layout,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
-    """Compare scores with people's ratings of sentence pairs or term pairs."""
+    """Compare scores with people's ratings of sentence pairs or term pairs.
+
+    --method all takes every method that runs by its name. With several, p_against_top is the
+    paired test of each one's Pearson r against the highest.
+    """
     if methods and measures:
         raise click.UsageError("Give --method for sentences or --measure for terms, not both.")
-    if plot:
-        plots.check_can_draw(plot)
-    kind = "sentences" if methods else "terms" if measures else None
-    with local_file(file) as opened:
-        rated = read_rated(read_table(opened, layout), layout.columns, rating, kind)
-    facts: dict[str, Any] = {"kind": rated.kind}
-    on_gold_scale = set()
-    if rated.kind == "terms":
-        scores = _term_scores(rated, measures or ["path"], scoring, exact, store, facts)
-    else:
-        registry, scores = Registry(store, scoring), {}
-        for name, method in chosen_methods(methods).items():
-            scorer = registry.scorer(method)
-            scores[name] = scorer.score(rated.pairs)
-            ends = (rated.ratings.min(), rated.ratings.max())
-            if isinstance(scorer, Regression) and np.allclose(ends, scorer.range, atol=0.5):
-                on_gold_scale.add(name)
-    results = {
-        name: agreement(s, rated.ratings, name in on_gold_scale) for name, s in scores.items()
-    }
-    if plot:
-        plots.predicted_against_gold(plot, scores, rated.ratings)
+    report = ontosim.evaluate(
+        file,
+        rating,
+        methods=methods,
+        measures=measures,
+        exact=exact,
+        plot=plot,
+        layout=layout,
+        store=store,
+        **scoring,
+    )
+    console.warn(report["notices"])
     if as_json:
-        console.say_json({**facts, "results": results})
+        console.say_json(report)
         return
-    console.say("method\tpearson\tspearman\tmse\tcoverage")
-    for name, result in results.items():
+    tests = _tests_against_top(report)
+    header = ["method", "pearson", "spearman", "mse", "coverage"]
+    console.say("\t".join([*header, "p_against_top"] if tests else header))
+    for name, result in report["results"].items():
         figures = [_with_interval(result, key) for key in ("pearson", "spearman", "mse")]
-        console.say("\t".join([name, *figures, f"{result['scored']}/{result['pairs']}"]))
+        cells = [name, *figures, f"{result['scored']}/{result['pairs']}"]
+        console.say("\t".join([*cells, tests.get(name, "top")] if tests else cells))
 
 
-def _term_scores(
-    rated: RatedPairs,
-    measures: Sequence[str],
-    scoring: Options,
-    exact: bool,
-    store: options.StoreAccess,
-    facts: dict[str, Any],
-) -> dict[str, np.ndarray]:
-    if len(scoring.ontologies or ()) > 1:
-        raise click.UsageError("Terms are compared in one ontology, so give --in once.")
-    sample = [term for pair in rated.pairs[:200] for term in pair]
-    name = choose_ontology(store(), next(iter(scoring.ontologies or ()), None), sample).name
-    approximate = not exact and scoring.mapper != "dictionary"
-    result = ConceptJob(name, measures, scoring.ic or "seco", approximate).start(store)(rated.pairs)
-    facts.update(ontology=name, taken=result.taken, unknown=result.unknown)
-    log.info("Scoring in %s.", name)
-    for term, concept in result.taken.items():
-        log.warning("%s", taken_note(term, concept))
-    return dict(zip(measures, result.scores.T, strict=True))
+def _tests_against_top(report: dict[str, Any]) -> dict[str, str]:
+    results = report["results"]
+    top = max(results, key=lambda name: results[name]["pearson"] or -1)
+    tests = {}
+    for row in report["comparisons"]:
+        if top in (row["a"], row["b"]):
+            other = row["a"] if row["b"] == top else row["b"]
+            tests[other] = "undefined" if row["pearson_p"] is None else f"{row['pearson_p']:.2g}"
+    return tests
 
 
 def _with_interval(result: dict[str, Any], key: str) -> str:

@@ -11,45 +11,33 @@ import click
 from measures.concepts import MEASURES
 from ontology_store.atomic import check_writable
 from ontology_store.errors import InputError
-from ontosim.concepts.linking import MAPPERS
+from ontosim.concepts.linker import MAPPERS
 from ontosim.store import Store
-from ontosim.support.locations import store_path
 
 log = logging.getLogger("ontosim")
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+Scoring = dict[str, Any]  # the options of Store.scorer
+StoreAccess = Store
 FILE = click.Path(path_type=Path)
 
 
-class StoreAccess:
-    """Call it for the store. A command that never does needs none, and downloads nothing."""
+def _store(store: str | None) -> Store:
+    """A command that never uses it needs none. Only the default store is built unasked."""
+    named = store or click.get_current_context().obj
+    return Store.deferred(named, when_missing=None if named else _build_starter)
 
-    def __init__(self, named: str | None) -> None:
-        self.path = store_path(named)
-        self._may_build = named is None
-        self._store: Store | None = None
 
-    @property
-    def is_open(self) -> bool:
-        return self._store is not None
+def _build_starter(path: Path) -> None:
+    from ontosim.cli.build import build_starter
 
-    def __call__(self) -> Store:
-        if self._store is None:
-            self._store = self._open_or_build()
-        return self._store
-
-    def _open_or_build(self) -> Store:
-        if self._may_build and not self.path.exists():
-            from ontosim.cli.build import build_starter
-
-            log.warning(
-                "There is no store at %s, so the starter set will be built there: WordNet 3.0, "
-                "MeSH 2024 and HGNC genes, from a download of 66 MB. It takes a minute or two.",
-                self.path,
-            )
-            build_starter(self.path)
-        return Store(self.path)
+    log.warning(
+        "There is no store at %s, so the starter set will be built there: WordNet 3.0, "
+        "MeSH 2024 and HGNC genes, from a download of 66 MB. It takes a minute or two.",
+        path,
+    )
+    build_starter(path)
 
 
 def bundle(name: str, make: Callable[..., Any], **options: Decorator) -> Decorator:
@@ -83,24 +71,18 @@ def _layout(
 
 def _scoring(
     ontologies: Sequence[str], weights: Sequence[str], unit_threshold: float | None, **others: Any
-) -> Any:
-    from ontosim.sentences.registry import Options
-
+) -> dict[str, Any]:
     try:
         shares = {name: float(share) for name, share in (w.split("=") for w in split(weights))}
     except ValueError as error:
         raise InputError("--weight takes NAME=NUMBER, such as --weight wbsm=0.3.") from error
-    return Options(
-        ontologies=split(ontologies) or None,
-        weights=shares or None,
-        threshold=unit_threshold,
-        **others,
-    )
+    given = {"ontologies": split(ontologies) or None, "weights": shares or None}
+    return {**given, "threshold": unit_threshold, **others}
 
 
 store = bundle(
     "store",
-    lambda store: StoreAccess(store or click.get_current_context().obj),
+    _store,
     store=click.option(
         "--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."
     ),
@@ -163,6 +145,9 @@ types = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 explain = click.option("--explain", is_flag=True, help="Show why.")
 output = click.option("--output", "-o", type=FILE, help="Write a .tsv, .csv, .jsonl or .xlsx file.")
+model_output = click.option(
+    "--output", "-o", type=FILE, required=True, help="The model file to write."
+)
 rating = click.option("--rating", metavar="COLUMN", help="The column of ratings.")
 
 
@@ -179,6 +164,9 @@ measures = click.option(
     type=click.Choice(MEASURES, case_sensitive=False),
     multiple=True,
     help="A concept measure; repeat for more.  [default: path]",
+)
+method = click.option(
+    "--method", default="best", show_default=True, metavar="M", help="The sentence method."
 )
 methods = click.option(
     "--method",
@@ -204,9 +192,3 @@ def check_output(output: Path | None, as_json: bool) -> None:
         raise click.UsageError("--json prints. For a file of JSON Lines, end --output in .jsonl.")
     if output:
         check_writable(output)
-
-
-def check_model_output(output: Path, inputs: Sequence[Path]) -> None:
-    check_writable(output)
-    if output.resolve() in (path.resolve() for path in inputs):
-        raise InputError(f"{output} is also the input, and would be lost. Name another --output.")

@@ -13,8 +13,9 @@ import click
 from loaders.files import no_progress
 from ontosim.cli import console, options
 from ontosim.tables.columns import pair_columns
-from ontosim.tables.jobs import Job, Pairs, Scored, ScoredRow, TableScoring
+from ontosim.tables.job import Job, Pairs, Scored
 from ontosim.tables.reader import Layout, Table, local_file, read_table
+from ontosim.tables.scoring import ScoredRow, TableScoring
 from ontosim.tables.writer import Cell, write_table
 
 log = logging.getLogger("ontosim")
@@ -49,7 +50,6 @@ def check_input(pair: Sequence[str], files: FileOptions, as_json: bool) -> None:
 def score_file(
     files: FileOptions,
     layout: Layout,
-    store: options.StoreAccess,
     kind: str,
     make_job: Callable[[list[str]], Job],
     names: Sequence[str],
@@ -63,7 +63,7 @@ def score_file(
         columns = pair_columns(table, layout.columns, kind)
         job = make_job([row[column] for row in table.sample for column in columns])
         scoring = TableScoring(table, columns, job)
-        run_all = _runner(job, files, store)
+        run_all = _runner(job, files)
         # Rows that go to the terminal would tear a progress bar, and are progress enough.
         silent = files.output is None and sys.stdout.isatty()
         with (
@@ -75,20 +75,14 @@ def score_file(
         log.warning("%s", note)
 
 
-def _runner(
-    job: Job, files: FileOptions, store: options.StoreAccess
-) -> Callable[[Iterable[Pairs]], Iterable[Scored]]:
-    # Started here in any case, so that a mistake or a download happens once, before any output.
-    run = job.start(store)
+def _runner(job: Job, files: FileOptions) -> Callable[[Iterable[Pairs]], Iterable[Scored]]:
     if files.jobs == 1 and not files.scheduler:
-        return partial(map, run)
+        return partial(map, job.run)
     from ontosim.tables import parallel
 
-    used = parallel.fingerprints(store()) if store.is_open else {}
-    task = parallel.Task(job, store.path.resolve(), used)
     if files.scheduler:
-        return partial(parallel.on_dask, task, files.scheduler)
-    return partial(parallel.on_processes, task, files.jobs)
+        return partial(parallel.on_dask, job, files.scheduler)
+    return partial(parallel.on_processes, job, files.jobs)
 
 
 def _write(

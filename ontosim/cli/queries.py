@@ -1,6 +1,5 @@
 """Concept queries: lookup, nearest, sets and matrix."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,16 +9,14 @@ import numpy as np
 
 from measures.groups import AGGREGATES
 from ontosim.cli import options
-from ontosim.cli.console import say, say_json
-from ontosim.cli.explanations import labelled
+from ontosim.cli.console import say, say_json, warn
 from ontosim.concepts.ontology import Ontology, Resolved
+from ontosim.concepts.results import labelled
+from ontosim.store import Store
 from ontosim.support import plots
 from ontosim.tables.columns import read_list, read_sets, split_terms
-from ontosim.tables.jobs import choose_ontology, taken_concepts, taken_note
 from ontosim.tables.reader import Layout, local_file, read_table
 from ontosim.tables.writer import Cell, write_table
-
-log = logging.getLogger("ontosim")
 
 
 def _resolve(
@@ -27,14 +24,7 @@ def _resolve(
 ) -> Resolved:
     """In a file, an unknown term is reported and the rest go on."""
     resolved = ontology.resolve(terms, approximate=not exact, allow_unknown=from_file)
-    for term, concept in taken_concepts(resolved).items():
-        log.warning("%s", taken_note(term, concept))
-    if unknown := [term for term, known in zip(terms, resolved.known, strict=True) if not known]:
-        log.warning(
-            "Not in %s, so left out: %s.",
-            ontology.name,
-            ", ".join(map(repr, dict.fromkeys(unknown))),
-        )
+    warn(resolved.notices)
     return resolved
 
 
@@ -53,14 +43,14 @@ def _square(corner: str, names: Sequence[str], scores: np.ndarray, output: Path 
 @options.as_json
 @options.store
 def lookup(
-    term: str, ontology: str | None, ic: str, exact: bool, as_json: bool, store: options.StoreAccess
+    term: str, ontology: str | None, ic: str, exact: bool, as_json: bool, store: Store
 ) -> None:
     """Show a concept's names, parents, children, depth and information content."""
-    chosen = choose_ontology(store(), ontology, [term])
+    chosen = store.ontology_for([term], ontology)
     resolved = _resolve(chosen, [term], exact)
     found = [asdict(concept) for concept in chosen.lookup(resolved, ic=ic)]
     if as_json:
-        say_json({"ontology": chosen.name, "taken": taken_concepts(resolved), "concepts": found})
+        say_json({"ontology": chosen.name, "taken": resolved.taken, "concepts": found})
         return
     for concept in found:
         say(f"{labelled(concept)}, in {chosen.name}")
@@ -95,18 +85,16 @@ def nearest(
     exact: bool,
     as_json: bool,
     output: Path | None,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
     """List the concepts closest to one."""
     options.check_output(output, as_json)
-    chosen = choose_ontology(store(), ontology, [term])
+    chosen = store.ontology_for([term], ontology)
     resolved = _resolve(chosen, [term], exact)
     found = chosen.nearest(resolved, k, measure, within=within, types=types, ic=ic)
     if as_json:
         neighbours = [asdict(neighbour) for neighbour in found]
-        say_json(
-            {"ontology": chosen.name, "taken": taken_concepts(resolved), "nearest": neighbours}
-        )
+        say_json({"ontology": chosen.name, "taken": resolved.taken, "nearest": neighbours})
     else:
         write_table(output, ["id", "name", measure], [[n.id, n.name, n.score] for n in found])
 
@@ -145,7 +133,7 @@ def sets(
     as_json: bool,
     output: Path | None,
     layout: Layout,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
     """Compare two sets of terms, each joined by ";", or every two sets in a file."""
     options.check_output(output, as_json)
@@ -159,14 +147,14 @@ def sets(
         if not all(named.values()):
             raise click.UsageError("A set is empty. Give each at least one term.")
     terms = list(dict.fromkeys(term for members in named.values() for term in members))
-    chosen = choose_ontology(store(), ontology, terms[:200])
+    chosen = store.ontology_for(terms, ontology)
     resolved, place = (
         _resolve(chosen, terms, exact, bool(path)),
         {t: i for i, t in enumerate(terms)},
     )
     groups = [resolved[[place[term] for term in members]] for members in named.values()]
     scores = chosen.sets(groups, None, measure, aggregate=aggregate, ic=ic)
-    facts = {"ontology": chosen.name, "measure": measure, "taken": taken_concepts(resolved)}
+    facts = {"ontology": chosen.name, "measure": measure, "taken": resolved.taken}
     if as_json and path:
         say_json({**facts, "aggregate": aggregate, "sets": [*named], "scores": scores.tolist()})
     elif as_json:
@@ -200,7 +188,7 @@ def matrix(
     as_json: bool,
     output: Path | None,
     layout: Layout,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
     """Compare every two of a list of terms."""
     options.check_output(output, as_json)
@@ -212,13 +200,13 @@ def matrix(
         with local_file(path) as file:
             listed = read_list(read_table(file, layout, "list"), layout.columns)
         terms = [term.strip() for _, term in listed if term.strip()]
-    chosen = choose_ontology(store(), ontology, terms[:200])
+    chosen = store.ontology_for(terms, ontology)
     resolved = _resolve(chosen, terms, exact, bool(path))
     scores = chosen.matrix(resolved, resolved, measure, ic=ic)
     if plot:
         plots.heat_map(plot, terms, scores, measure)
     if as_json:
-        facts = {"ontology": chosen.name, "measure": measure, "taken": taken_concepts(resolved)}
+        facts = {"ontology": chosen.name, "measure": measure, "taken": resolved.taken}
         say_json({**facts, "terms": list(terms), "scores": scores.tolist()})
     else:
         _square("term", terms, scores, output)

@@ -5,21 +5,13 @@ from typing import Any
 
 import click
 
-from ontology_store.errors import InputError
 from ontosim.cli import explanations, options, pair_files
-from ontosim.cli.console import say, say_json
-from ontosim.sentences.registry import Options, column_name
-from ontosim.tables.jobs import SentenceJob
+from ontosim.cli.console import say, say_json, warn
+from ontosim.sentences.explanation import explanation_lines
+from ontosim.sentences.scorer import by_column_name
+from ontosim.store import Store, ontologies_of
 from ontosim.tables.reader import Layout
-
-
-def chosen_methods(methods: Sequence[str]) -> dict[str, str]:
-    """By column name."""
-    distinct = list(dict.fromkeys(methods)) or ["best"]
-    by_name = {column_name(method): method for method in distinct}
-    if len(by_name) < len(distinct):
-        raise InputError("Two methods would share a column's name. Rename a model's file.")
-    return by_name
+from ontosim.tables.sentence_job import SentenceJob
 
 
 @click.command()
@@ -38,33 +30,39 @@ def sentences(
     explain: bool,
     conflicts: bool,
     as_json: bool,
-    scoring: Options,
+    scoring: options.Scoring,
     files: pair_files.FileOptions,
     layout: Layout,
-    store: options.StoreAccess,
+    store: Store,
 ) -> None:
     """Compare two sentences, or a file of pairs. The default method, best, scores from 0 to 4."""
     pair_files.check_input(pair, files, as_json)
     if files.file and explain and not as_json:
         raise click.UsageError("A file's explanations do not fit a table, so add --json.")
-    by_name = chosen_methods(methods)
-    job = SentenceJob([*by_name.values()], scoring, conflicts or as_json or not files.file, explain)
+    methods = methods or ["best"]
+    finds_conflicts = conflicts or as_json or not files.file
+
+    def make_job(_: Sequence[str]) -> SentenceJob:
+        scorers = store.scorers(methods, **scoring)
+        return SentenceJob(scorers, ontologies_of(store), finds_conflicts, explain)
+
+    names = [*by_column_name(methods)]
     if files.file:
         extra: dict[str, Any] = {"conflicts": _conflicts_cell} if conflicts else {}
-        pair_files.score_file(
-            files, layout, store, "sentences", lambda _: job, [*by_name], extra, as_json
-        )
+        pair_files.score_file(files, layout, "sentences", make_job, names, extra, as_json)
         return
 
-    result = job.start(store)([(pair[0], pair[1])])
-    scores, details = dict(zip(by_name, result.scores[0].tolist(), strict=True)), result.details[0]
+    result = make_job(pair).run([(pair[0], pair[1])])
+    warn(result.notices)
+    scores, details = dict(zip(names, result.scores[0].tolist(), strict=True)), result.details[0]
     if as_json:
         say_json({"scores": scores, **details})
         return
     for name, score in scores.items():
         say(f"{name}\t{score:.4f}")
         if explain:
-            explanations.show_sentences(details["explanations"][name])
+            for line in explanation_lines(details["explanations"][name]):
+                say(line)
     for conflict in details["conflicts"]:
         say(f"conflict\t{explanations.conflict_text(conflict)}")
 

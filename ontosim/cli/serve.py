@@ -8,7 +8,7 @@ import click
 
 from ontology_store.errors import InputError, OntosimError
 from ontosim.cli import options
-from ontosim.sentences.registry import Options
+from ontosim.store import Store
 from ontosim.support.extras import require
 
 log = logging.getLogger("ontosim")
@@ -45,15 +45,15 @@ def serve(
     port: int,
     token: str | None,
     methods: Sequence[str],
-    scoring: Options,
-    store: options.StoreAccess,
+    scoring: options.Scoring,
+    store: Store,
 ) -> None:
     """Serve the HTTP API and the page."""
     require("fastapi", "serve")
     uvicorn = require("uvicorn", "serve")
     from ontosim.service.app import create_app
+    from ontosim.service.backend import Backend
     from ontosim.service.guard import is_loopback
-    from ontosim.service.offer import Offer
 
     if not token and not is_loopback(host):
         raise InputError(
@@ -69,7 +69,7 @@ def serve(
             raise OntosimError(
                 f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port."
             ) from error
-        app = create_app(Offer(store(), methods, scoring), token or None)
+        app = create_app(Backend(store, methods, scoring), token or None)
         listener.listen()
         address = f"[{host}]" if ":" in host else host
         log.info("Serving on http://%s:%d", address, listener.getsockname()[1])

@@ -1,9 +1,10 @@
 """One ontology of a store, and the concept queries on it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,9 +14,17 @@ from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError, unknown_choice
 from ontology_store.reader import StoredOntology
 from ontology_store.records import Rank, name_key
-from ontosim.concepts.linking import Linking, type_members
-from ontosim.concepts.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.concepts.hierarchy import Hierarchy
+from ontosim.concepts.linker import type_members
+from ontosim.concepts.results import (
+    Concept,
+    ConceptDetails,
+    ConceptExplanation,
+    Neighbour,
+    taken_notice,
+)
 from ontosim.concepts.terms import TermResolver
+from ontosim.support.sequences import by_position, is_missing, listed
 
 if TYPE_CHECKING:
     import networkx
@@ -29,6 +38,7 @@ class Resolved:
     _concepts: Ragged = field(repr=False)
     _nodes: Ragged = field(repr=False)
     approximate: dict[str, Concept]  # the concept taken for each term that the linker guessed
+    unknown: list[str]  # the distinct terms that name nothing
 
     def __len__(self) -> int:
         return self._concepts.size
@@ -38,9 +48,21 @@ class Resolved:
         if isinstance(index, slice):
             index = range(len(self))[index]
         rows = np.atleast_1d(index) if np.size(index) else np.empty(0, int)
-        return Resolved(
-            self._stored, self._concepts.take(rows), self._nodes.take(rows), self.approximate
-        )
+        concepts, nodes = self._concepts.take(rows), self._nodes.take(rows)
+        return Resolved(self._stored, concepts, nodes, self.approximate, self.unknown)
+
+    @property
+    def taken(self) -> dict[str, dict[str, str]]:
+        """`approximate` as plain JSON values."""
+        return {term: asdict(concept) for term, concept in self.approximate.items()}
+
+    @property
+    def notices(self) -> list[str]:
+        notices = [taken_notice(term, concept) for term, concept in self.taken.items()]
+        if self.unknown:
+            names = ", ".join(map(repr, self.unknown))
+            notices.append(f"Not in {self._stored.name}, so left out: {names}.")
+        return notices
 
     @cached_property
     def known(self) -> np.ndarray:
@@ -63,12 +85,17 @@ Terms = Resolved | Iterable[str]
 class Ontology:
     """Terms are names or ids. `ic` names a table of information content, from `ic_names`."""
 
-    def __init__(self, stored: StoredOntology, linking: Linking) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy, resolver: TermResolver, store: Mapping[str, "Ontology"]
+    ) -> None:
+        stored = hierarchy.stored
         self.name, self.source = stored.name, stored.source
         self.version, self.licence = stored.version, stored.licence
-        self._stored = stored
-        self._resolver = TermResolver(stored, linking)
-        self._measures: dict[tuple[str, str, bool, float], Measure] = {}
+        self._hierarchy, self._stored = hierarchy, stored
+        self._resolver, self._store = resolver, store
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return operator.getitem, (self._store, self.name)
 
     def __repr__(self) -> str:
         return f"<Ontology {self.name} {self.version}>"
@@ -80,7 +107,7 @@ class Ontology:
     def resolve(
         self, terms: Terms, *, approximate: bool = False, allow_unknown: bool = False
     ) -> Resolved:
-        """An unknown term is an error, or with `allow_unknown` scores NaN.
+        """An unknown term is an error, or with `allow_unknown` scores NaN, as a missing value does.
 
         With `approximate`, the linker's near match is tried first.
         """
@@ -90,16 +117,18 @@ class Ontology:
                     f"These terms were not resolved in {self.name}. Resolve them here."
                 )
             return terms
-        if not isinstance(terms, list):
-            terms = [terms] if isinstance(terms, str) else list(terms)
+        terms = [terms] if isinstance(terms, str) else by_position(terms)
         concepts, guessed = self._resolver.match(terms, approximate)
         nodes = self._stored.taxonomy.concept_nodes.unite(concepts)
-        resolved = Resolved(self._stored, concepts, nodes, {})
-        if len(resolved._unknown) and not allow_unknown:
-            raise self._resolver.unknown(terms[resolved._unknown[0]])
-        for index, term in enumerate(terms if guessed else ()):
-            if term in guessed:
-                resolved.approximate[term] = resolved.concepts(index)[0]
+        resolved = Resolved(self._stored, concepts, nodes, {}, [])
+        unknown = (terms[index] for index in resolved._unknown)
+        resolved.unknown.extend(dict.fromkeys(term for term in unknown if not is_missing(term)))
+        if resolved.unknown and not allow_unknown:
+            raise self._resolver.unknown(resolved.unknown[0])
+        if guessed:
+            for index, term in enumerate(terms):
+                if term in guessed:
+                    resolved.approximate[term] = resolved.concepts(index)[0]
         return resolved
 
     def similarity(
@@ -111,7 +140,11 @@ class Ontology:
         self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
     ) -> np.ndarray:
         """The score of each term of `a` with the term of `b` in the same place."""
-        kernel, a, b = self._measure(measure, ic, scaled), self.resolve(a), self.resolve(b)
+        kernel, a, b = (
+            self._hierarchy.measure(measure, ic, scaled),
+            self.resolve(a),
+            self.resolve(b),
+        )
         if len(a) != len(b):
             raise InputError(
                 f"pairs got {len(a)} and {len(b)} terms. Give equal numbers, or use matrix."
@@ -123,7 +156,11 @@ class Ontology:
     def matrix(
         self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
     ) -> np.ndarray:
-        kernel, a, b = self._measure(measure, ic, scaled), self.resolve(a), self.resolve(b)
+        kernel, a, b = (
+            self._hierarchy.measure(measure, ic, scaled),
+            self.resolve(a),
+            self.resolve(b),
+        )
         scores = kernel.matrix(a._nodes, b._nodes)
         scores[a._unknown] = scores[:, b._unknown] = np.nan
         return scores
@@ -138,10 +175,10 @@ class Ontology:
         scaled: bool = False,
     ) -> ConceptExplanation:
         left, right = self._one(a), self._one(b)
-        kernel = self._measure(measure, ic, scaled)
+        kernel = self._hierarchy.measure(measure, ic, scaled)
         score = float(kernel.pairs(left._nodes, right._nodes)[0])
         return ConceptExplanation(
-            score, *self._route(kernel, left._nodes.values, right._nodes.values)
+            score, *self._hierarchy.route(kernel, left._nodes.values, right._nodes.values)
         )
 
     def nearest(
@@ -165,12 +202,12 @@ class Ontology:
             below = taxonomy.ancestors.where(is_top[taxonomy.ancestors.values]).lengths() > 0
             wanted &= np.isin(np.arange(len(wanted)), taxonomy.owner[below])
         if types:
-            members = type_members([self._stored], [types] if isinstance(types, str) else types)
+            members = type_members([self._stored], listed(types))
             wanted &= np.isin(np.arange(len(wanted)), list(members[0]))
         wanted[query._concepts.values] = False
         candidates = np.flatnonzero(wanted)
         partners = Ragged.from_lengths(np.array([len(candidates)]), candidates)
-        kernel = self._measure(measure, ic, False)
+        kernel = self._hierarchy.measure(measure, ic, False)
         scores = kernel.one_to_many(query._nodes, taxonomy.concept_nodes, partners)
         best = np.argsort(-scores, kind="stable")[:k]
         rows = self._stored.concepts(candidates[best])
@@ -193,8 +230,12 @@ class Ontology:
                     [id_ for id_ in self._stored.alt_ids_of(number) if id_ not in keys],
                     row.types,
                     [] if keys == [row.id] else keys,
-                    list(dict.fromkeys(self._labelled(taxonomy.parents.take(nodes).values))),
-                    list(dict.fromkeys(self._labelled(children))),
+                    list(
+                        dict.fromkeys(
+                            self._hierarchy.concepts_at(taxonomy.parents.take(nodes).values)
+                        )
+                    ),
+                    list(dict.fromkeys(self._hierarchy.concepts_at(children))),
                     int(taxonomy.depth[nodes].max()),
                     float(values[nodes].max()),
                 )
@@ -227,13 +268,15 @@ class Ontology:
         check_measure(measure)
         if aggregate not in groups.AGGREGATES:
             raise unknown_choice("aggregate", aggregate, groups.AGGREGATES)
-        if any(isinstance(terms, str) for terms in (*a, *(b or ()))):
+        a = by_position(a)
+        all_sets = a if b is None else [*a, *by_position(b)]
+        if any(isinstance(terms, str) for terms in all_sets):
             raise InputError("sets takes lists of sets. For one pair, pass [[...]], [[...]].")
         # A set holds a concept once, by whichever names or ids it is given.
         distinct: dict[tuple[int, ...], int] = {}
         members = []
-        for terms in (*a, *(b or ())):
-            concepts = self.resolve(terms)._concepts
+        for terms in all_sets:
+            concepts = self.resolve([] if is_missing(terms) else terms)._concepts
             keys = {tuple(concepts.row(i).tolist()) for i in range(concepts.size)} - {()}
             members.append([distinct.setdefault(key, len(distinct)) for key in sorted(keys)])
         taxonomy, every = self._stored.taxonomy, Ragged.from_lists(members)
@@ -274,30 +317,8 @@ class Ontology:
         graph.add_edges_from((nodes[child].key, nodes[parent].key) for child, parent in edges)
         return graph
 
-    def _measure(self, name: str, ic: str, scaled: bool, floor: float = 0) -> Measure:
-        if (name, ic, scaled, floor) not in self._measures:
-            check_measure(name)
-            values = self._stored.ic(ic)
-            self._measures[name, ic, scaled, floor] = Measure(
-                name, self._stored.taxonomy, values, scaled, floor
-            )
-        return self._measures[name, ic, scaled, floor]
-
     def _one(self, term: str | Resolved) -> Resolved:
         resolved = self.resolve(term)
         if len(resolved) != 1 or not resolved.known[0]:
             raise InputError("This takes one known term. Resolve it alone.")
         return resolved
-
-    def _route(
-        self, kernel: Measure, a: np.ndarray, b: np.ndarray
-    ) -> tuple[Concept | None, list[Concept]]:
-        route = kernel.route(a, b)
-        if route is None:
-            return None, []
-        path = self._labelled(np.array(route.path))
-        return path[route.path.index(route.ancestor)], path
-
-    def _labelled(self, nodes: np.ndarray) -> list[Concept]:
-        rows = self._stored.nodes(nodes)
-        return [Concept(rows[node].id, rows[node].name) for node in nodes.tolist()]

@@ -1,6 +1,8 @@
 """What concept queries return."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,23 @@ class ConceptExplanation:
     score: float
     ancestor: Concept | None
     path: list[Concept]
+
+    def __repr__(self) -> str:
+        route = path_text(asdict(self)) if self.ancestor else "no common ancestor"
+        return f"score {self.score:.4f}: {route}"
+
+
+def labelled(concept: Mapping[str, Any]) -> str:
+    return f"{concept['name']} ({concept['id']})"
+
+
+def path_text(explanation: Mapping[str, Any]) -> str:
+    """The arrows point up the hierarchy, so they meet at the common ancestor."""
+    top = explanation["path"].index(explanation["ancestor"])
+    names = [step["name"] for step in explanation["path"]]
+    way_up = " -> ".join([*names[:top], f"[{names[top]}]"])
+    return " <- ".join([way_up, *names[top + 1 :]])
+
+
+def taken_notice(term: str, concept: Mapping[str, Any]) -> str:
+    return f"{term!r} was taken for {labelled(concept)}."

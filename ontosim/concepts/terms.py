@@ -12,8 +12,9 @@ from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import UnknownTermError
 from ontology_store.reader import NameRow, StoredOntology
 from ontology_store.records import Rank, name_key
-from ontosim.concepts.linking import Linking
+from ontosim.concepts.linker import Linker
 from ontosim.support.limits import MAX_TERM_CHARACTERS, check_text
+from ontosim.support.sequences import is_missing
 
 _ID_PREFIX = re.compile(r"(?:mesh|msh|umls|umls_cui|cui|wn|wordnet):(.+)", re.IGNORECASE)
 _OBO_ID = re.compile(r"(?:.*/obo/)?([A-Za-z]+)[_:](\d+)")
@@ -29,9 +30,9 @@ class Matches(NamedTuple):
 
 
 class TermResolver:
-    def __init__(self, stored: StoredOntology, linking: Linking) -> None:
+    def __init__(self, stored: StoredOntology, linker: Linker) -> None:
         self._stored = stored
-        self._linking = linking
+        self._linker = linker
 
     def match(self, terms: Sequence[str], approximate: bool) -> Matches:
         """Ids first, then names, then normalised names, and last the linker's near matches."""
@@ -43,11 +44,12 @@ class TermResolver:
             if numbers.min() >= 0:
                 return Matches(Ragged.singletons(numbers.view(np.uint32)), set())
         others = np.flatnonzero(numbers < 0).tolist()
-        found = self.direct(list(dict.fromkeys(terms[i] for i in others)))
+        wanted = ["" if is_missing(terms[i]) else terms[i] for i in others]
+        found = self.direct(list(dict.fromkeys(wanted)))
         guessed = self._match_loosely(found, approximate)
         count = self._stored.concept_count
         rows = {term: count + row for row, term in enumerate(found)}
-        numbers[others] = [rows[terms[i]] for i in others]
+        numbers[others] = [rows[term] for term in wanted]
         table = Ragged.singletons(np.arange(count)).extended(Ragged.from_lists([*found.values()]))
         return Matches(table.take(numbers), guessed)
 
@@ -78,8 +80,10 @@ class TermResolver:
         return UnknownTermError(term, self._stored.name, [names[name] for name, _, _ in best])
 
     def _match_loosely(self, found: dict[str, list[int]], approximate: bool) -> set[str]:
-        guessed = set()
-        for term, concepts in found.items() if self._stored.format != "wordnet" else ():
+        guessed: set[str] = set()
+        if self._stored.format == "wordnet":
+            return guessed
+        for term, concepts in found.items():
             if concepts or not term.strip() or _ID_SHAPED.fullmatch(term.strip()):
                 continue
             concept, is_guess = self._read(term, approximate)
@@ -89,9 +93,9 @@ class TermResolver:
         return guessed
 
     def _read(self, term: str, approximate: bool) -> tuple[int | None, bool]:
-        with self._linking.memory() as memory:
-            setup = self._linking.setup([self._stored.name], "dictionary")
-            if reading := self._linking.mapper(memory, setup).read_term(term):
+        with self._linker.cache.locked() as cached:
+            setup = self._linker.setup([self._stored.name], "dictionary")
+            if reading := self._linker.mapper(cached, setup).read_term(term):
                 return reading.entries[0].concept, reading.how == "broader"
             # In text, a common word is not read as a narrower name. As a term, it is meant as one.
             for row in self._stored.find_names([name_key(term)]).get(name_key(term), ()):
@@ -99,7 +103,7 @@ class TermResolver:
                     return row.concept, True
             if not approximate:
                 return None, True
-            mapper = self._linking.mapper(memory, self._linking.setup([self._stored.name]))
+            mapper = self._linker.mapper(cached, self._linker.setup([self._stored.name]))
             # From the surest guess to the loosest.
             if reading := mapper.approximate_term(term, whole=True):
                 return reading.entries[0].concept, True
@@ -109,8 +113,10 @@ class TermResolver:
         return reading.entries[0].concept if reading else None, True
 
     def _by_way_of_wordnet(self, term: str) -> int | None:
-        wordnet = self._linking.wordnet()
-        for names in lemmas.names_upwards(wordnet, name_key(term)) if wordnet else ():
+        wordnet = self._linker.wordnet()
+        if wordnet is None:
+            return None
+        for names in lemmas.names_upwards(wordnet, name_key(term)):
             if found := [concepts[0] for concepts in self.direct(names).values() if concepts]:
                 # Of several senses, a disease is the likeliest in a medical term.
                 types = self._stored.types(found)

@@ -13,7 +13,6 @@ from ontology_store.arrays.kernel import thread_count
 from ontology_store.errors import InputError
 from ontosim.embeddings.hub import model_folder
 from ontosim.embeddings.protocol import unit_length
-from ontosim.sentences.protocol import Batch, SentenceScorer
 from ontosim.support.extras import require
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
@@ -147,15 +146,3 @@ def _torch(folder: Path) -> _Run:
             return model(input_ids=torch.from_numpy(ids)).last_hidden_state.float().numpy()
 
     return run
-
-
-class EncoderScorer(SentenceScorer):
-    range = (-1.0, 1.0)
-    _batch_pairs = 500
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-
-    def _score(self, batch: Batch) -> np.ndarray:
-        vectors = np.stack([encoded.sentence for encoded in self._encoder.encode(batch.texts)])
-        return (vectors[batch.left] * vectors[batch.right]).sum(axis=1)

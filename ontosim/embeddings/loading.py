@@ -1,11 +1,15 @@
 """From the E of `avg:E` to an embedding."""
 
+import os
 import re
 from pathlib import Path
 
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import Stack, WordEmbedding
-from ontosim.sentences.models.saved_paths import stack_parts
+
+
+def stack_parts(embedding: str) -> list[str]:
+    return [embedding] if os.path.exists(embedding) else embedding.split("+")  # noqa: PTH110
 
 
 def load_embedding(name: str) -> WordEmbedding:

@@ -6,21 +6,25 @@ from typing import Any, NamedTuple
 
 from concept_mapper.text.vocabulary import token_spans
 from measures.concepts import Measure
-from ontosim.concepts.ontology import Ontology
+from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.sentences.units import Units
 
 
 class Layer(NamedTuple):
     """An ontology that units are compared in, and the scaled measure that compares them."""
 
-    ontology: Ontology
+    hierarchy: Hierarchy
     measure: Measure
 
+    @property
+    def name(self) -> str:
+        return self.hierarchy.stored.name
+
     def route(self, units: Units, a: int, b: int) -> dict[str, Any]:
-        nodes = units.nodes[self.ontology.name]
-        ancestor, path = self.ontology._route(self.measure, nodes.row(a), nodes.row(b))
+        nodes = units.nodes[self.name]
+        ancestor, path = self.hierarchy.route(self.measure, nodes.row(a), nodes.row(b))
         return {
-            "by": self.ontology.name,
+            "by": self.name,
             "ancestor": ancestor and asdict(ancestor),
             "path": [asdict(step) for step in path],
         }
@@ -33,10 +37,10 @@ def describe(units: Units, row: int, text: str, layers: Sequence[Layer]) -> list
         unit = units.rows.values[place]
         start, end = spans[units.starts[place]][0], spans[units.stops[place] - 1][1]
         concepts = [
-            {"ontology": ontology.name, "id": concept.id, "name": concept.name}
-            for ontology, _ in layers
-            for concept in ontology._stored.concepts(
-                units.concepts[ontology.name].row(unit)
+            {"ontology": layer.name, "id": concept.id, "name": concept.name}
+            for layer in layers
+            for concept in layer.hierarchy.stored.concepts(
+                units.concepts[layer.name].row(unit)
             ).values()
         ]
         where = {"start": start, "end": end, "text": text[start:end]}

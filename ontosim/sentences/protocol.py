@@ -5,8 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from ontology_store.errors import InputError, OntosimError
-from ontosim.support.limits import MAX_TEXT_CHARACTERS, check_text
+from ontosim.concepts.linker import LinkSetup
 
 Pair = tuple[str, str]
 BATCH_CHARACTERS = 4_000_000
@@ -19,18 +18,36 @@ class Scorer(Protocol):
         """One finite number for each pair; the greater, the closer."""
 
 
+class Uses(NamedTuple):
+    """What a method's scores depend on, beside the texts."""
+
+    ontologies: tuple[str, ...] = ()
+    links: tuple[LinkSetup, ...] = ()
+    fitted_pairs: frozenset[str] = frozenset()  # a sample of hashes, from `pair_sample`
+
+    @classmethod
+    def of_all(cls, parts: "Iterable[Uses]") -> "Uses":
+        parts = list(parts)
+        return cls(
+            tuple(dict.fromkeys(name for part in parts for name in part.ontologies)),
+            tuple(dict.fromkeys(setup for part in parts for setup in part.links)),
+            frozenset().union(*(part.fitted_pairs for part in parts)),
+        )
+
+
 class Batch(NamedTuple):
-    """Distinct texts, and pairs of their numbers."""
+    """Distinct texts, and pairs of their numbers. A method adds what it has to say to `notices`."""
 
     texts: list[str]
     left: np.ndarray
     right: np.ndarray
+    notices: list[str]
 
     @classmethod
-    def of(cls, pairs: Iterable[Pair]) -> "Batch":
+    def of(cls, pairs: Iterable[Pair], notices: list[str]) -> "Batch":
         numbers: dict[str, int] = {}
         flat = np.array([numbers.setdefault(text, len(numbers)) for pair in pairs for text in pair])
-        return cls(list(numbers), flat[0::2], flat[1::2])
+        return cls(list(numbers), flat[0::2], flat[1::2], notices)
 
     def pairs(self) -> list[tuple[int, int]]:
         return list(zip(self.left.tolist(), self.right.tolist(), strict=True))
@@ -40,65 +57,42 @@ class Batch(NamedTuple):
         return np.stack([self.left, self.right], axis=1).ravel()
 
 
-class SentenceScorer:
-    """A score never depends on the order of a pair, nor on the rest of its batch."""
+class Method:
+    """A subclass supplies `compare`, and may supply `reasons`.
+
+    A score never depends on the order of a pair, nor on the rest of its batch.
+    """
 
     range: tuple[float, float] = (0.0, 1.0)
-    _batch_pairs = 10_000
-    _identical_is_top = True
+    uses = Uses()
+    is_fitted = False  # its scores are on the scale of people's ratings
+    is_bounded = True  # its scores are held within the range, and identical texts get the top
+    batch_pairs = 10_000
 
-    def score(self, pairs: Iterable[Sequence[str]]) -> np.ndarray:
+    def compare(self, batch: Batch) -> np.ndarray:
+        """The method's own score for each pair."""
+        raise NotImplementedError
+
+    def reasons(self, a: str, b: str) -> dict[str, Any]:
+        return {}
+
+    def score(self, pairs: Iterable[Pair], notices: list[str]) -> np.ndarray:
         scores, waiting, characters = [np.empty(0)], [], 0
-        for pair in pairs:
-            a, b = _checked(pair)
+        for a, b in pairs:
             waiting.append((a, b) if a <= b else (b, a))
             characters += len(a) + len(b)
-            if len(waiting) >= self._batch_pairs or characters > BATCH_CHARACTERS:
-                scores.append(self._bounded(Batch.of(waiting)))
+            if len(waiting) >= self.batch_pairs or characters > BATCH_CHARACTERS:
+                scores.append(self.score_batch(Batch.of(waiting, notices)))
                 waiting, characters = [], 0
         if waiting:
-            scores.append(self._bounded(Batch.of(waiting)))
+            scores.append(self.score_batch(Batch.of(waiting, notices)))
         return np.concatenate(scores)
 
-    def explain(self, a: str, b: str) -> dict[str, Any]:
-        """The score and what it was computed from, as plain JSON values."""
-        return {"score": float(self.score([(a, b)])[0]), **self._reasons(a, b)}
-
-    def _bounded(self, batch: Batch) -> np.ndarray:
-        scores = np.asarray(self._score(batch), np.float64)
-        if not self._identical_is_top:
+    def score_batch(self, batch: Batch) -> np.ndarray:
+        scores = np.asarray(self.compare(batch), np.float64)
+        if not self.is_bounded:
             return scores
         return np.where(batch.left == batch.right, self.range[1], np.clip(scores, *self.range))
 
-    def _score(self, batch: Batch) -> np.ndarray:
-        raise NotImplementedError
-
-    def _reasons(self, a: str, b: str) -> dict[str, Any]:
-        return {}
-
-
-class PluginScorer(SentenceScorer):
-    def __init__(self, name: str, plugin: Scorer) -> None:
-        self._name, self._plugin = name, plugin
-        self._identical_is_top = False
-        self.range = getattr(plugin, "range", self.range)
-
-    def _score(self, batch: Batch) -> np.ndarray:
-        pairs = [(batch.texts[a], batch.texts[b]) for a, b in batch.pairs()]
-        scores = np.asarray(self._plugin.score(pairs), np.float64)
-        if scores.shape != (len(pairs),) or not np.isfinite(scores).all():
-            raise OntosimError(
-                f"The plug-in {self._name} did not give one finite score for each pair. "
-                "Report this to its authors."
-            )
-        return scores
-
-
-def _checked(pair: Sequence[str]) -> Pair:
-    if isinstance(pair, str) or len(pair) != 2:
-        raise InputError(f"{pair!r:.60} is not a pair. Pass a list such as [(a, b), (c, d)].")
-    a, b = pair
-    if type(a) is not str or type(b) is not str or len(a) + len(b) > MAX_TEXT_CHARACTERS:
-        check_text(a)
-        check_text(b)
-    return a, b
+    def explain(self, a: str, b: str, notices: list[str]) -> dict[str, Any]:
+        return {"score": float(self.score([(a, b)], notices)[0]), **self.reasons(a, b)}

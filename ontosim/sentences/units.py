@@ -13,7 +13,7 @@ from concept_mapper.text.vocabulary import Vocabulary
 from concept_mapper.text.words import STOP_WORDS, stem, words
 from ontology_store.arrays.ragged import Ragged, distinct
 from ontology_store.reader import StoredOntology
-from ontosim.concepts.linking import Linking, Memory, Setup
+from ontosim.concepts.linker import Linker, LinkSetup
 
 NO_UNIT = -1
 
@@ -30,7 +30,7 @@ class Units(NamedTuple):
     nodes: dict[str, Ragged]
 
 
-class _Table:
+class _UnitTable:
     """Numbers units as they are first met. Its arrays are replaced, never changed in place."""
 
     def __init__(self, ontologies: Sequence[StoredOntology]) -> None:
@@ -80,10 +80,10 @@ def _content_words(vocabulary: Vocabulary, start: int) -> list[str | None]:
 class _WordUnits:
     def __init__(self, wordnet: StoredOntology, vocabulary: Vocabulary) -> None:
         self._wordnet, self._vocabulary = wordnet, vocabulary
-        self._table = _Table([wordnet])
+        self._table = _UnitTable([wordnet])
         self._of_token = np.empty(0, np.int64)
 
-    def read(self, tokens: Ragged) -> tuple[Units, np.ndarray]:
+    def read(self, tokens: Ragged) -> tuple[Units, Ragged]:
         numbers, fresh = self._table.number_all(
             _content_words(self._vocabulary, len(self._of_token))
         )
@@ -92,26 +92,27 @@ class _WordUnits:
             weights = [informativeness(word) for word in fresh]
             self._table.add(fresh, weights, [lemmas.synsets(self._wordnet, fresh)])
         unit_at = self._of_token[tokens.values]
-        return self._table.units(tokens, unit_at, np.arange(1, len(unit_at) + 1)), unit_at
+        units = self._table.units(tokens, unit_at, np.arange(1, len(unit_at) + 1))
+        return units, Ragged(tokens.offsets, unit_at + 1)
 
 
 class _ConceptUnits:
     def __init__(self, mapper: DictionaryMapper) -> None:
         self._mapper = mapper
-        self._table = _Table(mapper.index.ontologies)
+        self._table = _UnitTable(mapper.index.ontologies)
         self._of_token = np.empty(0, np.int64)
         self._of_reading = np.empty(0, np.int64)
 
     def read(self, texts: Sequence[str], tokens: Ragged) -> Units:
         found = self._mapper.find(texts, tokens)
-        self._learn_words()
-        self._learn_readings()
+        self._add_new_words()
+        self._add_new_mentions()
         unit_at, stop_at = self._of_token[tokens.values], np.arange(1, len(tokens.values) + 1)
         unit_at[_covered(found, len(unit_at))] = NO_UNIT
         unit_at[found.starts], stop_at[found.starts] = self._of_reading[found.readings], found.stops
         return self._table.units(tokens, unit_at, stop_at)
 
-    def _learn_words(self) -> None:
+    def _add_new_words(self) -> None:
         """A leftover word goes by its stem, so that "activates" is "activated"."""
         vocabulary, start = self._mapper.vocabulary, len(self._of_token)
         stems = [word and stem(word) for word in _content_words(vocabulary, start)]
@@ -121,7 +122,7 @@ class _ConceptUnits:
             nothing = [[()] * len(fresh)] * len(self._mapper.index.ontologies)
             self._table.add(fresh, list(map(stem_informativeness, fresh)), nothing)
 
-    def _learn_readings(self) -> None:
+    def _add_new_mentions(self) -> None:
         """A mention stands for its best concept in each ontology."""
         index = self._mapper.index
         labels, keys = {}, []
@@ -146,37 +147,16 @@ def _covered(found: Found, size: int) -> np.ndarray:
     return np.cumsum(edges[:-1], dtype=np.int8) > 0
 
 
-class UnitReader:
-    """Keeps the last batch, so that the methods in one model tokenise and link it once."""
+def read_words(linker: Linker, wordnet: StoredOntology, texts: list[str]) -> tuple[Units, Ragged]:
+    """The units, and the unit of every token, plus one so that 0 is none."""
+    key = ("words", wordnet.name)
+    with linker.cache.locked() as cached:
+        reader = cached.table(key, lambda: _WordUnits(wordnet, cached.vocabulary))
+        return cached.of_batch(texts, key, reader.read)
 
-    def __init__(self, linking: Linking) -> None:
-        self._linking = linking
-        self._memory: Memory | None = None
-        self._texts: list[str] = []
-        self._tokens = Ragged.from_lists([])
-        self._concepts: dict[Setup, Units] = {}
-        self._words: dict[str, tuple[Units, np.ndarray]] = {}
 
-    def words(self, texts: list[str], wordnet: StoredOntology) -> tuple[Units, Ragged]:
-        """The units, and the unit of every token, plus one so that 0 is none."""
-        with self._linking.memory() as memory:
-            self._turn_to(texts, memory)
-            if wordnet.name not in self._words:
-                reader = memory.keep(wordnet.name, lambda: _WordUnits(wordnet, memory.vocabulary))
-                self._words[wordnet.name] = reader.read(self._tokens)
-            units, unit_at = self._words[wordnet.name]
-            return units, Ragged(self._tokens.offsets, unit_at + 1)
-
-    def concepts(self, texts: list[str], setup: Setup) -> Units:
-        with self._linking.memory() as memory:
-            self._turn_to(texts, memory)
-            if setup not in self._concepts:
-                mapper = self._linking.mapper(memory, setup)
-                reader = memory.keep(setup, lambda: _ConceptUnits(mapper))
-                self._concepts[setup] = reader.read(texts, self._tokens)
-            return self._concepts[setup]
-
-    def _turn_to(self, texts: list[str], memory: Memory) -> None:
-        if memory is not self._memory or texts != self._texts:
-            self._tokens = memory.vocabulary.encode(texts)
-            self._memory, self._texts, self._concepts, self._words = memory, texts, {}, {}
+def read_concepts(linker: Linker, setup: LinkSetup, texts: list[str]) -> Units:
+    key = ("concepts", setup)
+    with linker.cache.locked() as cached:
+        reader = cached.table(key, lambda: _ConceptUnits(linker.mapper(cached, setup)))
+        return cached.of_batch(texts, key, lambda tokens: reader.read(texts, tokens))

@@ -16,8 +16,8 @@ from starlette.exceptions import HTTPException
 
 from ontology_store.arrays.kernel import thread_count
 from ontology_store.errors import InputError, OntosimError, UnknownTermError
+from ontosim.service.backend import Backend
 from ontosim.service.guard import Guard, failure
-from ontosim.service.offer import Offer
 from ontosim.service.routes import router
 from ontosim.service.schemas import Failure
 
@@ -31,7 +31,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-def create_app(offer: Offer, token: str | None) -> FastAPI:
+def create_app(backend: Backend, token: str | None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from elsewhere.
     app = FastAPI(
         title="ontosim",
@@ -40,7 +40,7 @@ def create_app(offer: Offer, token: str | None) -> FastAPI:
         redoc_url=None,
         lifespan=_lifespan,
     )
-    app.state.offer = offer
+    app.state.backend = backend
     failures: dict[int | str, Any] = {
         code: {"model": Failure} for code in (400, 401, 403, 413, 422, 503)
     }

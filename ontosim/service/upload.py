@@ -8,15 +8,18 @@ from contextlib import contextmanager
 from functools import partial
 
 from loaders.files import File
-from ontosim.service.offer import Offer
+from ontosim.service.backend import Backend
 from ontosim.service.schemas import MAX_FILE_ROWS, MAX_TEXT_CHARACTERS, ScoredFile, Upload
 from ontosim.tables.columns import pair_columns
-from ontosim.tables.jobs import ConceptJob, Job, SentenceJob, TableScoring, choose_ontology
+from ontosim.tables.concept_job import ConceptJob
+from ontosim.tables.job import Job
 from ontosim.tables.reader import Layout, read_table
+from ontosim.tables.scoring import TableScoring
+from ontosim.tables.sentence_job import SentenceJob
 from ontosim.tables.writer import write_csv
 
 
-def score_upload(offer: Offer, upload: Upload, content: bytes) -> ScoredFile:
+def score_upload(backend: Backend, upload: Upload, content: bytes) -> ScoredFile:
     file = File(
         upload.name.removesuffix(".gz"), upload.name, len(content), lambda: io.BytesIO(content)
     )
@@ -27,19 +30,16 @@ def score_upload(offer: Offer, upload: Upload, content: bytes) -> ScoredFile:
     job: Job
     if upload.kind == "terms":
         sample = [row[column] for row in table.sample for column in columns]
-        name, ontology = (
-            str(upload.measure),
-            choose_ontology(offer.store, upload.ontology, sample).name,
-        )
-        job = ConceptJob(ontology, [name])
-        run = job.start(lambda: offer.store)
-        notes.append(f"Scored in {ontology}.")
+        name, ontology = str(upload.measure), backend.store.ontology_for(sample, upload.ontology)
+        job = ConceptJob(ontology, [name], backend.ic(ontology, None, notes))
+        notes.append(f"Scored in {ontology.name}.")
     else:
-        name = upload.method or offer.names[0]
-        job = SentenceJob([name], offer.options, text_limit=MAX_TEXT_CHARACTERS)
-        run = partial(job.run, scorers={name: offer.scorer(name)}, store=offer.store)
+        scorer = backend.scorer(upload.method)
+        name = scorer.name
+        job = SentenceJob({name: scorer}, backend.ontologies, text_limit=MAX_TEXT_CHARACTERS)
+        notes += scorer.notices
     scoring, text = TableScoring(table, columns, job), io.StringIO()
-    rows = scoring.rows(partial(map, run))
+    rows = scoring.rows(partial(map, job.run))
     write_csv(text, [*table.header, name], ([*row.cells, *row.scores] for row in rows))
     return ScoredFile(rows=table.size, notes=[*notes, *scoring.notes()], csv=text.getvalue())
 

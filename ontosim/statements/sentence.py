@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from concept_mapper.text.words import STOP_WORDS, stem
-from ontosim.concepts.linking import Mention
+from ontosim.concepts.mentions import Mention
 from ontosim.sentences.scorers.regression import without_citations
 
 _TOKEN = re.compile(r"[^\W\d]+(?=n['’]t\b)|n['’]t\b|\w+(?:[.,]\d+)*|[<>≤≥.,;:!?()]")

@@ -10,50 +10,28 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import lru_cache, partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ontology_store.errors import OntosimError, StoreError
-from ontosim.store import Store
+from ontology_store.errors import OntosimError
 from ontosim.support.extras import require
-from ontosim.tables.jobs import Job, Pairs, Run, Scored
+from ontosim.tables.job import Job, Pairs, Scored
 
 log = logging.getLogger("ontosim")
 
 
-class Task(NamedTuple):
-    job: Job
-    store: Path
-    fingerprints: dict[str, str]  # of the ontologies that the sender has; empty if it needs none
-
-
-def _worker_store(task: Task) -> Store:
-    """At the sender's path, or else at the worker's own ONTOSIM_STORE."""
-    path = task.store if task.store.exists() else os.environ.get("ONTOSIM_STORE", task.store)
-    store = Store(path)
-    if task.fingerprints and fingerprints(store) != task.fingerprints:
-        raise StoreError(f"A worker's store, {path}, is not the one in use. Copy the store to it.")
-    return store
-
-
-def fingerprints(store: Store) -> dict[str, str]:
-    return {name: ontology._stored.fingerprint for name, ontology in store.items()}
-
-
-_STARTING = threading.Lock()
+_LOADING = threading.Lock()
 
 
 @lru_cache(maxsize=1)
-def _started(pickled_task: bytes) -> Run:
-    """A worker keeps its models from one chunk to the next."""
-    task = pickle.loads(pickled_task)
-    return task.job.start(partial(_worker_store, task))
+def _load(pickled_job: bytes) -> Job:
+    """A worker keeps its store and models from one chunk to the next."""
+    return pickle.loads(pickled_job)
 
 
-def _score(pickled_task: bytes, pairs: Pairs) -> Scored:
-    with _STARTING:
-        run = _started(pickled_task)
-    return run(pairs)
+def _score(pickled_job: bytes, pairs: Pairs) -> Scored:
+    with _LOADING:
+        job = _load(pickled_job)
+    return job.run(pairs)
 
 
 def _in_order(
@@ -80,8 +58,8 @@ def _become_worker() -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def on_processes(task: Task, jobs: int, chunks: Iterable[Pairs]) -> Iterator[Scored]:
-    score = partial(_score, pickle.dumps(task))
+def on_processes(job: Job, jobs: int, chunks: Iterable[Pairs]) -> Iterator[Scored]:
+    score = partial(_score, pickle.dumps(job))
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_worker)
     try:
         yield from _in_order(lambda chunk: pool.submit(score, chunk), chunks, 2 * jobs)
@@ -97,7 +75,7 @@ def on_processes(task: Task, jobs: int, chunks: Iterable[Pairs]) -> Iterator[Sco
         pool.shutdown(cancel_futures=True)
 
 
-def on_dask(task: Task, address: str, chunks: Iterable[Pairs]) -> Iterator[Scored]:
+def on_dask(job: Job, address: str, chunks: Iterable[Pairs]) -> Iterator[Scored]:
     """Dask gives a dead worker's chunks to the others."""
     distributed = require("distributed", "dask")
     try:
@@ -109,7 +87,7 @@ def on_dask(task: Task, address: str, chunks: Iterable[Pairs]) -> Iterator[Score
         if not threads:
             log.warning("The scheduler at %s has no workers yet; waiting for one.", address)
         # As a partial, a chunk is opaque to Dask, which would otherwise search it for task keys.
-        pickled = pickle.dumps(task)
+        pickled = pickle.dumps(job)
 
         def submit(chunk: Pairs) -> Any:
             return client.submit(partial(_score, pickled, chunk), pure=False)

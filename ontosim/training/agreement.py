@@ -1,5 +1,6 @@
 """How well scores agree with people's ratings."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -39,21 +40,14 @@ def agreement(scores: np.ndarray, gold: np.ndarray, on_gold_scale: bool = False)
     scores, gold = scores[scored], gold[scored]
     errors = ((scores if on_gold_scale else rescaled(scores, gold)) - gold) ** 2
 
-    def figures(rows: np.ndarray) -> list[float]:
-        a, b = scores[rows], gold[rows]
-        return [pearson(a, b), spearman(a, b), float(errors[rows].mean())]
-
-    chance = np.random.default_rng(0)
-    samples = np.array(
-        [figures(chance.integers(len(gold), size=len(gold))) for _ in range(RESAMPLES)]
-    )
+    samples = _bootstrap(scores, gold, errors)
     result: dict[str, Any] = {
         "pairs": len(scored),
         "scored": len(gold),
         "coverage": float(scored.mean()),
     }
     for name, value, sample in zip(
-        ("pearson", "spearman", "mse"), figures(np.arange(len(gold))), samples.T, strict=True
+        ("pearson", "spearman", "mse"), _figures(scores, gold, errors), samples, strict=True
     ):
         defined = not np.isnan(value)
         result[name] = value if defined else None
@@ -61,3 +55,25 @@ def agreement(scores: np.ndarray, gold: np.ndarray, on_gold_scale: bool = False)
             np.nanpercentile(sample, [2.5, 97.5]).tolist() if defined else None
         )
     return result | {"mse_rescaled": not on_gold_scale}
+
+
+def _figures(scores: np.ndarray, gold: np.ndarray, errors: np.ndarray) -> list[float]:
+    return [pearson(scores, gold), spearman(scores, gold), float(errors.mean())]
+
+
+def _bootstrap(*columns: np.ndarray) -> np.ndarray:
+    """A row of resampled values for each figure."""
+    from scipy.stats import bootstrap
+
+    # A resample in which nothing varies has no correlation. SciPy warns; the caller skips it.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return bootstrap(
+            columns,
+            _figures,
+            n_resamples=RESAMPLES,
+            batch=10,
+            paired=True,
+            vectorized=False,
+            method="percentile",
+            random_state=0,
+        ).bootstrap_distribution

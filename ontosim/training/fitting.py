@@ -1,176 +1,96 @@
-"""Fitting and cross-validating the regression."""
+"""Fitting methods' scores to ratings, and saving the model with what it depends on."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression
-from sklearn.linear_model import LinearRegression, Ridge
 
-from ontology_store.errors import InputError
+from ontology_store.errors import InputError, unknown_choice
+from ontosim.sentences.citations import without_citations
+from ontosim.sentences.context import Context
+from ontosim.sentences.methods import is_built_in, is_saved_model
 from ontosim.sentences.models import saved_paths
-from ontosim.sentences.protocol import Pair
-from ontosim.sentences.registry import Registry, is_built_in, is_saved_model, plugins
-from ontosim.sentences.scorers.regression import without_citations
+from ontosim.sentences.models.pair_sample import pair_sample
+from ontosim.sentences.protocol import Pair, Uses
+from ontosim.sentences.scorer import SentenceScorer
+from ontosim.sentences.scorers.plugin import plugins
 from ontosim.support import model_files
-from ontosim.training.agreement import pearson, spearman
-
-_STRATA = 5
-_RIDGE = 0.5
-# A bounded model is left as it is over the middle of the scale, and bent only this near the ends.
-_BEND = 1 / 8
-
-
-class Line(NamedTuple):
-    weights: np.ndarray
-    intercept: float
-    calibration: list[list[float]] | None
-
-    def predict(self, features: np.ndarray) -> np.ndarray:
-        sums = features @ self.weights + self.intercept
-        return sums if self.calibration is None else np.interp(sums, *np.array(self.calibration).T)
-
-
-def fit_line(features: np.ndarray, gold: np.ndarray, curve: str = "linear") -> Line:
-    """Least squares, and then for "isotonic" the rising curve that fits its sums best."""
-    if curve == "bounded":
-        return _bounded_line(features, gold)
-    model = LinearRegression().fit(features, gold)
-    points = None
-    if curve == "isotonic":
-        steps = IsotonicRegression().fit(model.predict(features), gold)
-        points = np.column_stack([steps.X_thresholds_, steps.y_thresholds_]).tolist()
-    return Line(model.coef_, float(model.intercept_), points)
-
-
-def _bounded_line(features: np.ndarray, gold: np.ndarray) -> Line:
-    """No weight is negative, and a curve that bends only near its ends keeps scores on the scale.
-
-    It reaches those ends only where every feature is 0, or 1. Clipping would instead give one top
-    score to all close pairs, which are the ones that finding duplicates has to tell apart.
-    """
-    # Ridge shares weight among features that say much the same, where least squares on few pairs
-    # would bet on one. It sets only their proportions, so that scores do not shrink to the mean.
-    shares = Ridge(_RIDGE, positive=True).fit(features, gold).coef_
-    model = LinearRegression(positive=True).fit((features @ shares)[:, None], gold)
-    weights, bottom = shares * model.coef_[0], float(model.intercept_)
-    top = bottom + max(float(weights.sum()), float((features @ weights).max()), 1e-9)
-    low, high = float(gold.min()), float(gold.max())
-    bends = [max(low, bottom) + (high - low) * _BEND, min(high, top) - (high - low) * _BEND]
-    middle = [[bend, bend] for bend in bends] if bends[0] < bends[1] else []
-    return Line(weights, bottom, [[bottom, low], *middle, [top, high]])
-
-
-def folds(gold: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
-    """Masks of test rows, stratified: each fifth of the ratings is dealt out in turn."""
-    strata = np.argsort(np.argsort(gold, kind="stable")) * _STRATA // len(gold)
-    order = np.lexsort((np.random.default_rng(seed).random(len(gold)), strata))
-    fold_of = np.argsort(order) % count
-    return (fold_of == fold for fold in range(count))
-
-
-def out_of_fold(
-    features: np.ndarray,
-    gold: np.ndarray,
-    curve: str = "linear",
-    fold_count: int = 10,
-    repeats: int = 10,
-) -> np.ndarray:
-    """For each repeat, each pair's prediction by a model that did not see it."""
-    predicted = np.empty((repeats, len(gold)))
-    for seed in range(repeats):
-        for test in folds(gold, fold_count, seed):
-            line = fit_line(features[~test], gold[~test], curve)
-            predicted[seed, test] = line.predict(features[test])
-    return predicted
-
-
-def cross_validate(
-    features: np.ndarray,
-    gold: np.ndarray,
-    curve: str = "linear",
-    fold_count: int = 10,
-    repeats: int = 10,
-) -> dict[str, Any]:
-    """Each figure is the mean over the repeats."""
-    if len(gold) < 2 * fold_count or np.ptp(gold) == 0:
-        raise InputError(
-            f"{fold_count} folds need at least {2 * fold_count} rated pairs, with ratings that "
-            f"differ; there are {len(gold)}. Give more pairs, or fewer --folds."
-        )
-    by_fold, pooled = [], []
-    for seed, predicted in enumerate(out_of_fold(features, gold, curve, fold_count, repeats)):
-        by_fold += [pearson(predicted[test], gold[test]) for test in folds(gold, fold_count, seed)]
-        error = np.mean((predicted - gold) ** 2)
-        pooled.append([pearson(predicted, gold), spearman(predicted, gold), error])
-    defined = [r for r in by_fold if not np.isnan(r)]
-    pooled_r, pooled_rho, mse = np.mean(pooled, axis=0).tolist()
-    return {
-        "pairs": len(gold),
-        "folds": fold_count,
-        "repeats": repeats,
-        "mean_fold_pearson": round(float(np.mean(defined)), 4) if defined else None,
-        "pooled_pearson": round(pooled_r, 4),
-        "pooled_spearman": round(pooled_rho, 4),
-        "pooled_mse": round(mse, 4),
-    }
-
-
-def feature_table(
-    registry: Registry, methods: Sequence[str], pairs: Sequence[Pair], drop_citations: bool
-) -> np.ndarray:
-    if drop_citations:
-        pairs = [(without_citations(a), without_citations(b)) for a, b in pairs]
-    scorers = [registry.scorer(method) for method in methods]
-    return np.column_stack([scorer.score(pairs) for scorer in scorers])
+from ontosim.support.locations import StrPath
+from ontosim.training.rated import Rated
+from ontosim.training.regression import CURVES, cross_validate, fit_line
 
 
 def fit(
-    registry: Registry,
-    methods: Sequence[str],
-    pairs: Sequence[Pair],
-    gold: np.ndarray,
+    rated: Rated,
+    methods: Sequence[StrPath],
     output: Path,
+    context: Context,
     *,
     curve: str = "linear",
     drop_citations: bool = False,
     fold_count: int = 10,
     repeats: int = 10,
-    fitted_on: str = "",
 ) -> dict[str, Any]:
-    """Save a model, and return what was saved."""
-    if any(is_saved_model(m) and Path(m).resolve() == output.resolve() for m in methods):
+    """Save a model. Returns what was saved, and the notices."""
+    names = list(dict.fromkeys(map(os.fspath, methods)))
+    if curve not in CURVES:
+        raise unknown_choice("curve", curve, CURVES)
+    if not names or fold_count < 2 or repeats < 1:
+        raise InputError("Give at least one method, two folds and one repeat.")
+    model_files.check_output(output, [rated.path] if rated.path else [])
+    if any(is_saved_model(name) and Path(name).resolve() == output.resolve() for name in names):
         raise InputError(f"{output} is one of the features. Save the model under another name.")
-    features = feature_table(registry, methods, pairs, drop_citations)
+
+    scorers = [SentenceScorer(name, context) for name in names]
+    features, notices = feature_table(scorers, rated.pairs, drop_citations)
     if not np.ptp(features, axis=0).any():
         raise InputError("Every method gives all pairs the same score. Choose other methods.")
-    scale = (float(gold.min()), float(gold.max()))
-    figures = cross_validate(features, gold, curve, fold_count, repeats)
-    line = fit_line(features, gold, curve)
-
-    shared, options = registry.shared, registry.options
-    if shared.setups_used:
-        setup = shared.setups_used[0]
-        options = options._replace(mapper=setup.mapper)
-        if not options.weights:
-            options = options._replace(ontologies=list(setup.ontologies))
-    ontologies = [shared.store()[name]._stored for name in shared.ontologies_used]
+    figures = cross_validate(features, rated.ratings, curve, fold_count, repeats)
+    line = fit_line(features, rated.ratings, curve)
+    uses = Uses.of_all(scorer.uses for scorer in scorers)
+    ontologies = [context.ontologies.stored(name) for name in uses.ontologies]
     facts = {
-        "features": [_feature(m, w, output) for m, w in zip(methods, line.weights, strict=True)],
+        "features": [_feature(m, w, output) for m, w in zip(names, line.weights, strict=True)],
         "intercept": line.intercept,
-        "scale": scale,
+        "scale": [float(rated.ratings.min()), float(rated.ratings.max())],
         "calibration": line.calibration,
         "drops_citations": drop_citations,
-        "options": {key: value for key, value in options._asdict().items() if value is not None},
+        "options": _options_used(context, uses),
         "ontologies": [
             {"name": o.name, "version": o.version, "fingerprint": o.fingerprint} for o in ontologies
         ],
-        "fitted_on": fitted_on,
+        "fitted_on": rated.path.name if rated.path else "",
         "cross_validation": figures,
+        "fitted_pairs": pair_sample(rated.pairs),
     }
     model_files.save(output, "regression", facts)
-    return facts
+    return {**facts, "notices": list(dict.fromkeys([*rated.notices, *notices]))}
+
+
+def feature_table(
+    scorers: Sequence[SentenceScorer], pairs: Sequence[Pair], drop_citations: bool
+) -> tuple[np.ndarray, list[str]]:
+    """A column for each scorer, and their notices."""
+    if drop_citations:
+        pairs = [(without_citations(a), without_citations(b)) for a, b in pairs]
+    columns, notices = [], []
+    for scorer in scorers:
+        scores, about_texts = scorer.score_with_notices(pairs)
+        columns.append(scores)
+        notices += [*scorer.notices, *about_texts]
+    return np.column_stack(columns), notices
+
+
+def _options_used(context: Context, uses: Uses) -> dict[str, Any]:
+    """The defaults that were taken are saved too, since another store may have other ones."""
+    options = context.options.given()
+    if uses.links:
+        options["mapper"] = uses.links[0].mapper
+        if not context.options.weights:
+            options["ontologies"] = list(uses.links[0].ontologies)
+    return options
 
 
 def _feature(method: str, weight: float, output: Path) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 import pytest
 
 import ontosim
-from ontosim.concepts import linking
+from ontosim.concepts import linker
 
 needs_scispacy = pytest.mark.skipif(
-    not linking.has_scispacy(), reason="scispaCy needs Python below 3.13"
+    not linker.has_scispacy(), reason="scispaCy needs Python below 3.13"
 )
 
 

@@ -1,24 +1,32 @@
 """Opening a saved model of any kind as a scorer."""
 
-import logging
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ontology_store.errors import InputError, OntosimError
-from ontosim.concepts.linking import has_scispacy
+from ontosim.concepts.linker import has_scispacy
+from ontosim.sentences.context import Context, Options
 from ontosim.sentences.models import saved_paths
-from ontosim.sentences.protocol import SentenceScorer
-from ontosim.sentences.registry import SHIPPED_FOLDER, Options, Registry
+from ontosim.sentences.protocol import Method
 from ontosim.sentences.scorers.regression import Regression
+from ontosim.sentences.scorers.weighted import Part
 from ontosim.support import model_files
 
-log = logging.getLogger("ontosim")
+SHIPPED_FOLDER = Path(__file__).parent
+MAX_MODEL_NESTING = 8
 
 
-def load_model(path: Path, registry: Registry) -> SentenceScorer:
+def load_shipped(context: Context, name: str) -> Method:
+    return load_model(SHIPPED_FOLDER / f"{name}.json", context)
+
+
+def load_model(path: Path, context: Context) -> Method:
     """What a model refers to is loaded outside `reading`, which blames this file for errors."""
+    if context.nesting > MAX_MODEL_NESTING:
+        raise InputError(f"{path} is among its own features. Fit it again under a new name.")
     facts, arrays = model_files.read(path)
     with model_files.reading(path):
         kind = facts["kind"]
@@ -26,9 +34,9 @@ def load_model(path: Path, registry: Registry) -> SentenceScorer:
             saved_paths.for_use(facts["embedding"], path) if kind in ("sif", "tfidf") else ""
         )
     if kind == "regression":
-        return _regression(path, facts, registry)
+        return _regression(path, facts, context)
     if kind == "word2vec":
-        return registry.scorer(f"avg:{path}")
+        return context.build(f"avg:{path}", context)
     if kind == "doc2vec":
         from ontosim.sentences.scorers.doc2vec import Doc2VecScorer
 
@@ -37,17 +45,17 @@ def load_model(path: Path, registry: Registry) -> SentenceScorer:
     if embedding:
         from ontosim.sentences.scorers import weighting
 
-        loaded = registry.shared.embedding(embedding)
+        loaded = context.embedding(embedding)
         with model_files.reading(path):
             return weighting.load(facts, arrays, loaded)
     raise InputError(f"{path} holds a {kind!r} model, which is new to this ontosim. Upgrade it.")
 
 
-def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Regression:
+def _regression(path: Path, facts: Mapping[str, Any], context: Context) -> Regression:
     if facts.get("ontologies"):
-        registry.shared.store()
+        context.ontologies.open()
     with model_files.reading(path):
-        features = registry.within(_options(path, facts, registry))
+        options = _options(path, facts, context)
         first, *rest = facts["features"]
         wanted = [
             (f, saved_paths.for_use(f["method"], path), _number(f["weight"]))
@@ -58,10 +66,12 @@ def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Reg
             curve = [[_number(x), _number(y)] for x, y in (curve[0], *curve[1:])]
         low, high = map(_number, facts["scale"])
         intercept, drops_citations = _number(facts["intercept"]), facts["drops_citations"]
+        fitted_pairs = frozenset(facts.get("fitted_pairs", "").split())
+    within = replace(context, options=options, nesting=context.nesting + 1)
     parts = {}
     for feature, method, weight in wanted:
         try:
-            parts[feature["method"]] = (weight, features.scorer(method))
+            parts[feature["method"]] = Part(weight, context.build(method, within))
         except OntosimError as error:
             if path.parent == SHIPPED_FOLDER and method.startswith("encoder"):
                 raise OntosimError(
@@ -71,17 +81,19 @@ def _regression(path: Path, facts: Mapping[str, Any], registry: Registry) -> Reg
         if "fingerprint" in feature and feature["fingerprint"] != saved_paths.fingerprint(
             Path(method)
         ):
-            log.warning("%s has changed since %s was fitted on it. Fit it again.", method, path)
-    return Regression(parts, intercept, (low, high), curve, drops_citations)
+            context.notices.append(
+                f"{method} has changed since {path} was fitted on it. Fit it again."
+            )
+    return Regression(parts, intercept, (low, high), curve, drops_citations, fitted_pairs)
 
 
-def _options(path: Path, facts: Mapping[str, Any], registry: Registry) -> Options:
+def _options(path: Path, facts: Mapping[str, Any], context: Context) -> Options:
     """What the model was fitted with, unless the user or the store says otherwise."""
     fitted = Options(**facts["options"])
-    given = {key: value for key, value in registry.options._asdict().items() if value is not None}
+    given = context.options.given()
     if not facts["ontologies"]:
-        return fitted._replace(**given)
-    store = registry.shared.store()
+        return replace(fitted, **given)
+    store = context.ontologies
     differences = [
         f"{key} {getattr(fitted, key) or 'unset'}, not {value}"
         for key, value in given.items()
@@ -93,17 +105,17 @@ def _options(path: Path, facts: Mapping[str, Any], registry: Registry) -> Option
         + ("has in another build" if used["name"] in store else "lacks")
         for used in facts["ontologies"]
         if used["name"] not in store
-        or store[used["name"]]._stored.fingerprint != used["fingerprint"]
+        or store.stored(used["name"]).fingerprint != used["fingerprint"]
     ]
     if differences:
-        log.warning(
-            "%s was fitted with %s. Its scale may be off.", path.stem, "; ".join(differences)
+        context.notices.append(
+            f"{path.stem} was fitted with {'; '.join(differences)}. Its scale may be off."
         )
     if not set(fitted.ontologies or ()) <= store.keys():
-        fitted = fitted._replace(ontologies=None)
+        fitted = replace(fitted, ontologies=None)
     if fitted.mapper == "scispacy" and not has_scispacy():
-        fitted = fitted._replace(mapper=None, spacy_model=None)  # the linker says what it uses
-    return fitted._replace(**given)
+        fitted = replace(fitted, mapper=None, spacy_model=None)  # the linker says what it uses
+    return replace(fitted, **given)
 
 
 def _number(value: Any) -> float:

@@ -6,13 +6,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from ontosim.embeddings.loading import stack_parts
+
 _SAVED_PATH = ("./", "../")
 _KIND = re.compile(r"((?:avg|wmd)(?:-nostop)?:|encoder:|align:)(.+)")
 _PART = re.compile(r"(flair:)?(.+?)(@[-\d,]+)?")
-
-
-def stack_parts(embedding: str) -> list[str]:
-    return [embedding] if os.path.exists(embedding) else embedding.split("+")  # noqa: PTH110
 
 
 def _with_paths(name: str, change: Callable[[str], str]) -> str:

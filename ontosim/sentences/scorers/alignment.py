@@ -4,7 +4,8 @@ Two units are as close as the best of: their concepts in an ontology, their word
 their spelling and, where there is an encoder, their vectors in context.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,10 @@ from scipy.optimize import linear_sum_assignment
 from concept_mapper.text.vocabulary import token_spans
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
-from ontosim.embeddings.encoder import Encoder
 from ontosim.sentences import evidence
-from ontosim.sentences.evidence import Layer
-from ontosim.sentences.protocol import Batch, SentenceScorer
-from ontosim.sentences.units import Units
+from ontosim.sentences.context import Context
+from ontosim.sentences.protocol import Batch, Method, Uses
+from ontosim.sentences.units import Units, read_concepts, read_words
 
 # Weaker likenesses than these are mostly chance, and count as 0.
 ONTOLOGY_FLOOR = 0.3
@@ -28,21 +28,22 @@ MAX_ALIGNED_UNITS = 5_000
 _CELLS_AT_ONCE = 1_000_000
 
 
-class AlignmentScorer(SentenceScorer):
-    def __init__(
-        self,
-        read_concepts: Callable[[list[str]], Units],
-        layers: Sequence[Layer],
-        read_words: Callable[[list[str]], tuple[Units, Ragged]],
-        wordnet: Layer,
-        encoder: Encoder | None = None,
-    ) -> None:
-        self._read_concepts, self._layers = read_concepts, layers
-        self._read_words, self._wordnet = read_words, wordnet
-        self._encoder = encoder
-        self._batch_pairs = 500 if encoder else 5_000
+def build(context: Context, encoder: str | None) -> Method:
+    return AlignmentScorer(context, encoder)
 
-    def _score(self, batch: Batch) -> np.ndarray:
+
+class AlignmentScorer(Method):
+    def __init__(self, context: Context, encoder: str | None) -> None:
+        setup, wordnet = context.link_setup(context.options.ontologies), context.wordnet()
+        self._read_concepts = partial(read_concepts, context.ontologies.linker, setup)
+        self._read_words = partial(read_words, context.ontologies.linker, wordnet)
+        self._layers = context.layers(setup.ontologies, "path", ONTOLOGY_FLOOR)
+        (self._wordnet,) = context.layers([wordnet.name], "path", ONTOLOGY_FLOOR)
+        self._encoder = context.encoder(encoder) if encoder else None
+        self.uses = Uses((*setup.ontologies, wordnet.name), (setup,))
+        self.batch_pairs = 500 if encoder else 5_000
+
+    def compare(self, batch: Batch) -> np.ndarray:
         units, words, word_of = self._read(batch.texts)
         scores = []
         for (a, b), kinds in zip(
@@ -52,9 +53,9 @@ class AlignmentScorer(SentenceScorer):
             scores.append(_align(kinds.max(axis=0), *weights)[0])
         return np.array(scores)
 
-    def _reasons(self, a: str, b: str) -> dict[str, Any]:
+    def reasons(self, a: str, b: str) -> dict[str, Any]:
         swapped = a > b  # ties must break as they do when scoring
-        batch = Batch([b, a] if swapped else [a, b], np.array([0]), np.array([1]))
+        batch = Batch([b, a] if swapped else [a, b], np.array([0]), np.array([1]), [])
         units, words, word_of = self._read(batch.texts)
         kinds = next(self._tables(batch, units, words, word_of))
         left, right = units.rows.row(0), units.rows.row(1)
@@ -101,8 +102,8 @@ class AlignmentScorer(SentenceScorer):
         """For each pair, an array of (kind of likeness, left unit, right unit)."""
         places = Ragged(units.rows.offsets, np.arange(len(word_of), dtype=np.uint32))
         no_word = Ragged.from_lists([()])
-        nodes = [units.nodes[layer.ontology.name].take(units.rows.values) for layer in self._layers]
-        nodes.append(no_word.extended(words.nodes[self._wordnet.ontology.name]).take(word_of))
+        nodes = [units.nodes[layer.name].take(units.rows.values) for layer in self._layers]
+        nodes.append(no_word.extended(words.nodes[self._wordnet.name]).take(word_of))
         spelt = [
             words.labels[word - 1] if word else units.labels[unit].lower()
             for word, unit in zip(word_of.tolist(), units.rows.values.tolist(), strict=True)

@@ -1,16 +1,20 @@
 """WBSM, UBSM and COM (Sogancioglu, Ozturk and Ozgur, 2017)."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from measures.joint_vector import joint_cosines
 from ontology_store.arrays.ragged import Ragged
+from ontology_store.errors import InputError
 from ontosim.sentences import evidence
+from ontosim.sentences.context import Context
 from ontosim.sentences.evidence import Layer
-from ontosim.sentences.protocol import Batch, SentenceScorer
-from ontosim.sentences.units import Units
+from ontosim.sentences.protocol import Batch, Method, Uses
+from ontosim.sentences.scorers.weighted import Part, WeightedScorer
+from ontosim.sentences.units import Units, read_concepts, read_words
 
 # Scaled scores at or under these count as 0. The measures differ in what they give unrelated
 # concepts, so each is set to let through about what path lets through: the same concept, a
@@ -26,34 +30,75 @@ THRESHOLDS = {
 }
 
 
-class JointVectorScorer(SentenceScorer):
+def build(context: Context, kind: str, measure: str | None, plain: str | None) -> Method:
+    if kind != "com":
+        return _build_part(context, kind, measure or "path", bool(plain))
+    weights = context.options.weights or {"wbsm": 0.5, "ubsm": 0.5}
+    total = sum(weights.values())
+    if not 0 < total < math.inf or min(weights.values()) < 0:
+        raise InputError("COM's weights must be 0 or more, and not all 0. Correct them.")
+    parts = {
+        name: Part(weight / total, _build_part(context, name, measure or "path", bool(plain)))
+        for name, weight in weights.items()
+        if weight
+    }
+    return WeightedScorer(parts)
+
+
+def _build_part(context: Context, name: str, measure: str, plain: bool) -> Method:
+    """`name` is wbsm, ubsm, or one ontology."""
+    threshold, linker = context.options.threshold, context.ontologies.linker
+    if threshold is None:
+        threshold = 0.0 if plain else THRESHOLDS[measure]
+    if name == "wbsm":
+        name = context.wordnet().name
+    if name != "ubsm" and (stored := context.ontologies.stored(name)).format == "wordnet":
+        uses = Uses((name,))
+
+        def read(texts: list[str]) -> Units:
+            return read_words(linker, stored, texts)[0]
+
+    else:
+        setup = context.link_setup(context.options.ontologies if name == "ubsm" else [name])
+        uses = Uses(setup.ontologies, (setup,))
+
+        def read(texts: list[str]) -> Units:
+            return read_concepts(linker, setup, texts)
+
+    layers = context.layers(uses.ontologies, measure, threshold)
+    return JointVectorScorer(read, layers, threshold, not plain, uses)
+
+
+class JointVectorScorer(Method):
     def __init__(
         self,
         read: Callable[[list[str]], Units],
         layers: Sequence[Layer],
         threshold: float,
         weighted: bool,
+        uses: Uses,
     ) -> None:
-        self._read, self._layers = read, layers
+        self._read, self._layers, self.uses = read, layers, uses
         self._threshold, self._weighted = threshold, weighted
 
-    def _score(self, batch: Batch) -> np.ndarray:
+    def compare(self, batch: Batch) -> np.ndarray:
         units = self._read(batch.texts)
         order = batch.sides()
         sides = units.rows.take(order)
         others = units.rows.take(order.reshape(-1, 2)[:, ::-1].ravel())
         best = np.zeros(len(sides.values))
-        for ontology, measure in self._layers:
+        for layer in self._layers:
             # The best match in a sentence is the score against the set of all its nodes.
-            nodes = units.nodes[ontology.name]
-            np.maximum(best, measure.one_to_many(nodes.unite(others), nodes, sides), out=best)
+            nodes = units.nodes[layer.name]
+            scores = layer.measure.one_to_many(nodes.unite(others), nodes, sides)
+            np.maximum(best, scores, out=best)
         best[best <= self._threshold] = 0
         return joint_cosines(sides, best, self._weights(units))
 
     def _weights(self, units: Units) -> np.ndarray:
         return units.weights if self._weighted else np.ones(len(units.weights))
 
-    def _reasons(self, a: str, b: str) -> dict[str, Any]:
+    def reasons(self, a: str, b: str) -> dict[str, Any]:
         units = self._read([a, b])
         units = units._replace(weights=self._weights(units))
         left, right = units.rows.row(0), units.rows.row(1)
@@ -76,34 +121,10 @@ class JointVectorScorer(SentenceScorer):
         sides = [
             evidence.describe(units, row, text, self._layers) for row, text in enumerate((a, b))
         ]
-        over_words = self._layers[0].ontology._stored.format == "wordnet"
+        over_words = self._layers[0].hierarchy.stored.format == "wordnet"
         return evidence.report("words" if over_words else "concepts", sides, matches)
 
 
 def _matrix(layer: Layer, units: Units, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    nodes: Ragged = units.nodes[layer.ontology.name]
+    nodes: Ragged = units.nodes[layer.name]
     return layer.measure.matrix(nodes.take(left), nodes.take(right))
-
-
-class WeightedScorer(SentenceScorer):
-    """COM: a weighted mean of other methods."""
-
-    def __init__(self, parts: Mapping[str, tuple[float, SentenceScorer]]) -> None:
-        self._parts = parts
-
-    def _score(self, batch: Batch) -> np.ndarray:
-        return np.sum([weight * part._bounded(batch) for weight, part in self._parts.values()], 0)
-
-    def _reasons(self, a: str, b: str) -> dict[str, Any]:
-        return {"intercept": 0.0, "features": explain_parts(self._parts, a, b)}
-
-
-def explain_parts(
-    parts: Mapping[str, tuple[float, SentenceScorer]], a: str, b: str
-) -> list[dict[str, Any]]:
-    explained = []
-    for name, (weight, part) in parts.items():
-        reasons = part.explain(a, b)
-        added = weight * reasons["score"]
-        explained.append({"method": name, "weight": weight, "contribution": added, **reasons})
-    return explained

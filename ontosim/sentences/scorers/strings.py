@@ -9,7 +9,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from concept_mapper.text.words import content_words
-from ontosim.sentences.protocol import Batch, SentenceScorer
+from ontosim.sentences.context import Context
+from ontosim.sentences.protocol import Batch, Method
 
 
 def _trigrams(words: list[str]) -> Counter[str]:
@@ -37,16 +38,20 @@ STRING_MEASURES: dict[str, tuple[Callable[[list[str]], Any], Callable[[Any, Any]
 }
 
 
-class StringScorer(SentenceScorer):
-    _batch_pairs = 2_000
+def build(context: Context, measure: str) -> Method:
+    return StringScorer(measure)
+
+
+class StringScorer(Method):
+    batch_pairs = 2_000
 
     def __init__(self, measure: str) -> None:
         self._prepare, self._compare = STRING_MEASURES[measure]
 
-    def _score(self, batch: Batch) -> np.ndarray:
+    def compare(self, batch: Batch) -> np.ndarray:
         forms = [self._prepare(content_words(text)) for text in batch.texts]
         pairs = ((forms[a], forms[b]) for a, b in batch.pairs())
         return np.array([self._compare(a, b) if a and b else 0.0 for a, b in pairs])
 
-    def _reasons(self, a: str, b: str) -> dict[str, Any]:
+    def reasons(self, a: str, b: str) -> dict[str, Any]:
         return {"shared_words": sorted(set(content_words(a)) & set(content_words(b)))}

@@ -1,6 +1,5 @@
 """Methods over any word embedding (Ranasinghe, Orasan and Mitkov, 2019)."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -8,16 +7,23 @@ import numpy as np
 from concept_mapper.text.words import STOP_WORDS, TOKEN, is_word
 from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import WordEmbedding, unit_length
-from ontosim.sentences.protocol import Batch, SentenceScorer
-
-log = logging.getLogger("ontosim")
+from ontosim.sentences.context import Context
+from ontosim.sentences.protocol import Batch, Method
 
 MAX_MOVED_WORDS = 5_000
 _SENTENCES_AT_ONCE = 256
 
 
+def build_average(context: Context, nostop: str | None, embedding: str) -> Method:
+    return AverageScorer(context.embedding(embedding), keep_stop_words=not nostop)
+
+
+def build_mover(context: Context, nostop: str | None, embedding: str) -> Method:
+    return MoverScorer(context.embedding(embedding), keep_stop_words=not nostop)
+
+
 def embedded_words(
-    embedding: WordEmbedding, texts: Sequence[str], keep_stop_words: bool
+    embedding: WordEmbedding, texts: Sequence[str], keep_stop_words: bool, notices: list[str]
 ) -> Iterator[tuple[int, list[str], np.ndarray]]:
     """Each text's number, known words in lower case, and their vectors, shortest text first.
 
@@ -44,11 +50,11 @@ def embedded_words(
                 unknown.append(texts[number])
             yield number, [tokens[i].lower() for i in keep], vectors[keep].astype(np.float64)
     if unknown:
-        warn_of_unknown(unknown)
+        notices.append(no_known_word(unknown))
 
 
-def warn_of_unknown(texts: Sequence[str]) -> None:
-    log.warning("%d texts, such as %.40r, have no known word and score 0.", len(texts), texts[0])
+def no_known_word(texts: Sequence[str]) -> str:
+    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word and score 0."
 
 
 def cosines(vectors: np.ndarray, batch: Batch) -> np.ndarray:
@@ -60,7 +66,7 @@ def without_component(vectors: np.ndarray, component: np.ndarray) -> np.ndarray:
     return vectors - (vectors * component).sum(axis=1, keepdims=True) * component
 
 
-class AverageScorer(SentenceScorer):
+class AverageScorer(Method):
     """The cosine of weighted averages: plain, tf-idf, or SIF when there is a component."""
 
     range = (-1.0, 1.0)
@@ -75,15 +81,17 @@ class AverageScorer(SentenceScorer):
         self._embedding, self._keep_stop_words = embedding, keep_stop_words
         self._weight, self._component = weight, component
 
-    def averages(self, texts: Sequence[str]) -> np.ndarray:
+    def averages(self, texts: Sequence[str], notices: list[str]) -> np.ndarray:
         rows = {}
-        for number, words, vectors in embedded_words(self._embedding, texts, self._keep_stop_words):
+        for number, words, vectors in embedded_words(
+            self._embedding, texts, self._keep_stop_words, notices
+        ):
             weights = np.array([self._weight(word) for word in words]).reshape(-1, 1)
             rows[number] = (weights * vectors).sum(axis=0) / max(len(words), 1)
         return np.stack([rows[number] for number in range(len(texts))])
 
-    def _score(self, batch: Batch) -> np.ndarray:
-        vectors = self.averages(batch.texts)
+    def compare(self, batch: Batch) -> np.ndarray:
+        vectors = self.averages(batch.texts, batch.notices)
         if self._component is not None:
             if len(self._component) != vectors.shape[1]:
                 raise InputError("The embedding is not the one SIF was fitted on. Train SIF again.")
@@ -91,21 +99,21 @@ class AverageScorer(SentenceScorer):
         return cosines(vectors, batch)
 
 
-class MoverScorer(SentenceScorer):
+class MoverScorer(Method):
     """1 - WMD / 2, with Word Mover's Distance (Kusner et al., 2015) between unit vectors."""
 
-    _batch_pairs = 2_000
+    batch_pairs = 2_000
 
     def __init__(self, embedding: WordEmbedding, keep_stop_words: bool) -> None:
         self._embedding, self._keep_stop_words = embedding, keep_stop_words
 
-    def _score(self, batch: Batch) -> np.ndarray:
+    def compare(self, batch: Batch) -> np.ndarray:
         import ot
         from scipy.spatial.distance import cdist
 
         bags = {}
         for number, words, vectors in embedded_words(
-            self._embedding, batch.texts, self._keep_stop_words
+            self._embedding, batch.texts, self._keep_stop_words, batch.notices
         ):
             if len(words) > MAX_MOVED_WORDS:
                 raise InputError(

@@ -13,7 +13,7 @@ from reproduce_papers import rated
 
 import ontosim
 from ontosim.building import downloads
-from ontosim.sentences.registry import SHIPPED_FOLDER
+from ontosim.sentences.models.loading import SHIPPED_FOLDER
 from tests.conftest import COMMAND
 
 

@@ -8,7 +8,7 @@ from benchmark_sentences import plain_wbsm
 
 import ontosim
 from concept_mapper.text.frequency import informativeness
-from ontosim.sentences.scorers.regression import without_citations
+from ontosim.sentences.citations import without_citations
 from tests import samples
 
 

@@ -13,6 +13,7 @@ import ontosim
 from loaders.corpus import paragraphs
 from ontosim.embeddings.loading import load_embedding
 from ontosim.sentences.scorers import weighting
+from ontosim.training.weighting import fit as fit_weights
 from tests import samples
 from tests.conftest import COMMAND
 
@@ -74,9 +75,9 @@ def test_sif_and_tfidf_equal_their_definitions(glove, monkeypatch):
         if kind == "sif":
             component = np.linalg.svd(rows)[2][0]
             rows -= np.outer(rows @ component, component)
-        facts, arrays = weighting.fit(kind, corpus, embedding, "en", True)
+        facts, arrays = fit_weights(kind, corpus, embedding, "en", True)
         ours = weighting.load({"kind": kind, **facts}, arrays, embedding).score(
-            [(corpus[0], corpus[2])]
+            [(corpus[0], corpus[2])], []
         )[0]
         assert ours == pytest.approx(
             rows[0] @ rows[2] / np.linalg.norm(rows[0]) / np.linalg.norm(rows[2])

@@ -61,11 +61,12 @@ def test_dask_gives_exactly_the_serial_scores_though_a_worker_is_killed(job):
         assert running.wait() == 0
 
 
-def test_a_worker_with_another_store_is_refused(small_path):
+def test_a_worker_with_another_store_is_refused(built):
     from ontosim import StoreError
     from ontosim.tables import parallel
-    from ontosim.tables.jobs import ConceptJob
+    from ontosim.tables.concept_job import ConceptJob
 
-    task = parallel.Task(ConceptJob("drugs", ["path"]), small_path, {"drugs": "another build"})
-    with pytest.raises(StoreError, match="Copy the store"):
-        list(parallel.on_processes(task, 1, [[("penam", "root")]]))
+    job = ConceptJob(built("obo", "[Term]\nid: a\n"), ["path"])
+    built("obo", "[Term]\nid: b\n")
+    with pytest.raises(StoreError, match="Copy that store"):
+        list(parallel.on_processes(job, 1, [[("a", "a")]]))

@@ -7,7 +7,7 @@ from reproduce_papers import rated
 from scipy import stats
 
 import ontosim
-from ontosim.training import fitting
+from ontosim.training import regression
 from tests import samples
 from tests.ontosim.conftest import WORDS
 
@@ -51,13 +51,13 @@ def test_one_feature_is_a_calibration(run, tmp_path, pairs):
 def test_cross_validation_finds_nothing_in_noise():
     chance = np.random.default_rng(0)
     features, gold = chance.random((40, 15)), chance.random(40)
-    assert np.corrcoef(fitting.fit_line(features, gold).predict(features), gold)[0, 1] > 0.5
-    assert fitting.cross_validate(features, gold)["pooled_pearson"] < 0.25
+    assert np.corrcoef(regression.fit_line(features, gold).predict(features), gold)[0, 1] > 0.5
+    assert regression.cross_validate(features, gold)["pooled_pearson"] < 0.25
 
 
 def test_folds_are_stratified_and_cover_each_pair_once():
     gold = np.repeat(np.arange(5.0), 10)
-    masks = list(fitting.folds(gold, 10, seed=3))
+    masks = list(regression.folds(gold, 10, seed=3))
     assert (np.sum(masks, axis=0) == 1).all()
     assert all(gold[mask].tolist() == [0, 1, 2, 3, 4] for mask in masks)
 
@@ -65,9 +65,11 @@ def test_folds_are_stratified_and_cover_each_pair_once():
 def test_the_curves():
     x = np.linspace(0, 0.6, 30)[:, None]
     steep = np.clip(x[:, 0] * 9 - 0.5, 0, 4)
-    bounded = fitting.fit_line(x, steep, "bounded").predict(np.linspace(0, 1, 50)[:, None])
+    bounded = regression.fit_line(x, steep, "bounded").predict(np.linspace(0, 1, 50)[:, None])
     assert (bounded[0], bounded[-1]) == pytest.approx((0, 4)) and (np.diff(bounded) > 0).all()
-    assert fitting.fit_line(x, x[:, 0] ** 3, "isotonic").predict(x) == pytest.approx(x[:, 0] ** 3)
+    assert regression.fit_line(x, x[:, 0] ** 3, "isotonic").predict(x) == pytest.approx(
+        x[:, 0] ** 3
+    )
 
 
 def test_a_model_names_what_it_was_fitted_with_and_notices_a_change(
@@ -133,6 +135,6 @@ def test_evaluate_reports_coverage_of_terms(run, tmp_path):
 def test_the_papers_regression_on_its_own_features(data):
     columns = ("score", "qgram", "combined_ontology", "paragraph_vector")
     gold, *features = (rated(data, "biosses_original_scores", column).ratings for column in columns)
-    assert fitting.cross_validate(np.column_stack(features), gold)[
+    assert regression.cross_validate(np.column_stack(features), gold)[
         "pooled_pearson"
     ] == pytest.approx(0.836, abs=0.01)

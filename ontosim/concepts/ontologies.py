@@ -1,0 +1,144 @@
+"""The ontologies of one store file and the linker over them. Every job is handed these."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ontology_store.errors import InputError, StoreError
+from ontology_store.reader import Database, StoredOntology
+from ontosim.concepts.hierarchy import Hierarchy
+from ontosim.concepts.linker import Linker, LinkSetup
+from ontosim.concepts.ontology import Ontology
+from ontosim.concepts.terms import TermResolver
+from ontosim.support.locations import named_store
+from ontosim.support.sequences import listed
+
+# How many terms are looked at to choose an ontology for all of them.
+_SAMPLE_TERMS = 400
+
+
+class NoSuchOntologyError(InputError, KeyError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class _Parts(NamedTuple):
+    ontology: Ontology
+    hierarchy: Hierarchy
+    resolver: TermResolver
+
+
+class _Opened(NamedTuple):
+    database: Database
+    linker: Linker
+    parts: dict[str, _Parts]
+
+
+class Ontologies(Mapping[str, Ontology]):
+    """The file is opened on first need, so a job that uses no ontology needs no store."""
+
+    def __init__(self, path: Path, when_missing: Callable[[Path], object] | None = None) -> None:
+        self.path = path
+        self._when_missing = when_missing
+        self._lock = threading.Lock()
+        self._opened: _Opened | None = None
+
+    def __getitem__(self, name: str) -> Ontology:
+        return self._parts(name).ontology
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.open().parts)
+
+    def __len__(self) -> int:
+        return len(self.open().parts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, (self.path.resolve(), self.fingerprints() if self._opened else None)
+
+    def exists(self) -> bool:
+        """Whether it can be used with nothing built or downloaded."""
+        return self._opened is not None or self.path.exists()
+
+    @property
+    def database(self) -> Database:
+        return self.open().database
+
+    @property
+    def linker(self) -> Linker:
+        return self.open().linker
+
+    def hierarchy(self, name: str) -> Hierarchy:
+        return self._parts(name).hierarchy
+
+    def stored(self, name: str) -> StoredOntology:
+        return self.hierarchy(name).stored
+
+    def resolver(self, name: str) -> TermResolver:
+        return self._parts(name).resolver
+
+    def fingerprints(self) -> dict[str, str]:
+        return {name: self.stored(name).fingerprint for name in self}
+
+    def link_setup(
+        self,
+        names: Sequence[str] | None = None,
+        mapper: str | None = None,
+        types: Sequence[str] = (),
+        spacy_model: str | None = None,
+    ) -> LinkSetup:
+        known = [self[name].name for name in listed(names)]
+        return self.linker.setup(known, mapper, listed(types), spacy_model)
+
+    def choose(self, name: str | None, terms: Sequence[str]) -> Ontology:
+        """The one named; else the first that knows over half of the terms, or else the most."""
+        if name is not None:
+            return self[name]
+        first = self.linker.default_ontologies()[:1]
+        names = sorted(self, key=lambda n: (n not in first, self.stored(n).format == "wordnet"))
+        sample = [term for term in dict.fromkeys(terms[:_SAMPLE_TERMS]) if term.strip()]
+        known = {}
+        for candidate in names:
+            known[candidate] = sum(map(bool, self.resolver(candidate).direct(sample).values()))
+            if 2 * known[candidate] > len(sample):
+                break
+        return self[max(known, key=known.__getitem__, default="mesh")]
+
+    def open(self) -> _Opened:
+        with self._lock:
+            if self._opened is None:
+                if self._when_missing and not self.path.exists():
+                    self._when_missing(self.path)
+                self._opened = self._read(Database(self.path))
+            return self._opened
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.database.close()
+
+    def _read(self, database: Database) -> _Opened:
+        linker, parts = Linker(database.ontologies), {}
+        for name, stored in database.ontologies.items():
+            hierarchy, resolver = Hierarchy(stored), TermResolver(stored, linker)
+            parts[name] = _Parts(Ontology(hierarchy, resolver, self), hierarchy, resolver)
+        return _Opened(database, linker, parts)
+
+    def _parts(self, name: str) -> _Parts:
+        parts = self.open().parts
+        if name not in parts:
+            raise NoSuchOntologyError(
+                f"The store has no ontology {name!r}; it has {', '.join(parts) or 'none'}. "
+                "Choose one of those, or add it with 'ontosim build'."
+            )
+        return parts[name]
+
+
+def _reopen(path: Path, fingerprints: dict[str, str] | None) -> Ontologies:
+    """At the same path, or on another machine at its own ONTOSIM_STORE."""
+    ontologies = Ontologies(path if path.exists() else named_store(None) or path)
+    if fingerprints and not fingerprints.items() <= ontologies.fingerprints().items():
+        raise StoreError(
+            f"The store at {ontologies.path} is not the one in use where this job was made. "
+            "Copy that store here, or open this one and start again."
+        )
+    return ontologies

@@ -1,0 +1,66 @@
+"""The one owner of all that is kept by token number, and of the bound on its size."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from ontology_store.arrays.ragged import Ragged
+
+# Past this many tokens and mentions everything is dropped, so memory stays flat.
+MAX_ENTRIES = 1_200_000
+T = TypeVar("T")
+
+
+class Tokens:
+    """A vocabulary, the tables that are indexed by it, and the last batch of texts.
+
+    The methods in one model ask for the same batch in turn, so it is tokenised and linked once.
+    """
+
+    def __init__(self) -> None:
+        from concept_mapper.text.vocabulary import Vocabulary
+
+        self.vocabulary = Vocabulary()
+        self._tables: dict[Hashable, Any] = {}
+        self._texts: list[str] = []
+        self._batch = Ragged.from_lists([])
+        self._batch_results: dict[Hashable, Any] = {}
+
+    def table(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Made once. Its `remembered`, if it has one, counts towards the bound."""
+        if key not in self._tables:
+            self._tables[key] = make()
+        return self._tables[key]
+
+    def of_batch(self, texts: list[str], key: Hashable, make: Callable[[Ragged], T]) -> T:
+        """What `make` gives for the texts' tokens, kept until other texts come."""
+        if texts != self._texts:
+            self._batch = self.vocabulary.encode(texts)
+            self._texts, self._batch_results = list(texts), {}
+        if key not in self._batch_results:
+            self._batch_results[key] = make(self._batch)
+        return self._batch_results[key]
+
+    @property
+    def entry_count(self) -> int:
+        in_tables = sum(getattr(table, "remembered", 0) for table in self._tables.values())
+        return self.vocabulary.size + in_tables
+
+
+class TokenCache:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._tokens: Tokens | None = None
+
+    @contextmanager
+    def locked(self) -> Iterator[Tokens]:
+        """For one thread at a time. Token numbers hold only within the block."""
+        with self._lock:
+            if self._tokens is None or self._tokens.entry_count > MAX_ENTRIES:
+                self._tokens = Tokens()
+            try:
+                yield self._tokens
+            except BaseException:
+                self._tokens = None  # it may be half updated
+                raise

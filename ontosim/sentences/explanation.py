@@ -1,0 +1,62 @@
+"""A sentence method's explanation, and its lines of text for a terminal or a notebook."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ontosim.concepts.results import labelled, path_text
+
+Json = Mapping[str, Any]
+_SHORT_LINES = 20
+
+
+class Explanation(dict[str, Any]):
+    """Prints in short. `dict(explanation)` shows everything."""
+
+    def __repr__(self) -> str:
+        # A match that several features found is shown under the first.
+        lines = list(dict.fromkeys(explanation_lines(self, in_full=False)))
+        if len(lines) > _SHORT_LINES:
+            lines[_SHORT_LINES:] = [f"  ... and {len(lines) - _SHORT_LINES} more lines"]
+        return "\n".join([f"score {self['score']:.4f}", *lines])
+
+
+def explanation_lines(reasons: Json, indent: str = "  ", in_full: bool = True) -> Iterator[str]:
+    if "features" in reasons:
+        if reasons["intercept"]:
+            yield f"{indent}{reasons['intercept']:+.3f}  to start with"
+        for feature in reasons["features"]:
+            product = f"{feature['score']:.3f} x {feature['weight']:.3f}"
+            yield f"{indent}{feature['contribution']:+.3f}  {feature['method']} ({product})"
+            yield from explanation_lines(feature, indent + "    ", in_full)
+        if abs(change := reasons["score"] - reasons.get("sum", reasons["score"])) >= 0.0005:
+            yield f"{indent}{change:+.3f}  to keep within the scale"
+    if "shared_words" in reasons:
+        yield f"{indent}shared words: {', '.join(reasons['shared_words']) or 'none'}"
+    if "units" in reasons:
+        if in_full:
+            yield from _concept_lines(reasons, indent)
+        yield from _match_lines(reasons, indent, in_full)
+
+
+def _concept_lines(reasons: Json, indent: str) -> Iterator[str]:
+    # A word's many WordNet senses would bury the rest; its matches name the sense that counted.
+    if reasons["unit_kind"] != "concepts":
+        return
+    for letter, units in zip("AB", reasons["units"], strict=True):
+        linked = [f"{u['text']} = {labelled(u['concepts'][0])}" for u in units if u["concepts"]]
+        if linked:
+            yield f"{indent}concepts in {letter}: {'; '.join(linked)}"
+
+
+def _match_lines(reasons: Json, indent: str, in_full: bool) -> Iterator[str]:
+    left, right = reasons["units"]
+    for match in reasons["matches"]:
+        a, b = left[match["a"]]["text"], right[match["b"]]["text"]
+        why = match["by"]
+        if in_full and match.get("path"):
+            why += f": {path_text(match)}"
+        if in_full or a.lower() != b.lower():
+            yield f"{indent}{match['similarity']:.2f}  {a} ~ {b}  ({why})"
+    for letter, units, places in zip("AB", (left, right), reasons["unmatched"], strict=True):
+        if places:
+            yield f"{indent}unmatched in {letter}: {', '.join(units[i]['text'] for i in places)}"

@@ -1,0 +1,9 @@
+"""The routes under /v1. A POST takes a batch; a GET takes one item, as a batch of one."""
+
+from fastapi import APIRouter
+
+from ontosim.service.routes import concepts, files, info, link, sentences
+
+router = APIRouter(prefix="/v1")
+for topic in (info, concepts, sentences, link, files):
+    router.include_router(topic.router)
