@@ -9,10 +9,11 @@ from typing import Any
 import click
 
 from measures.concepts import MEASURES
-from ontology_store.atomic import check_writable
 from ontology_store.errors import InputError
+from ontosim.cli.outputs import check_outputs
 from ontosim.concepts.linker import MAPPERS
 from ontosim.store import Store
+from ontosim.support.locations import store_path
 
 log = logging.getLogger("ontosim")
 
@@ -25,7 +26,9 @@ FILE = click.Path(path_type=Path)
 
 def _store(store: str | None) -> Store:
     """A command that never uses it needs none. Only the default store is built unasked."""
-    named = store or click.get_current_context().obj
+    context = click.get_current_context()
+    named = store or context.obj
+    check_outputs(context.params, store_path(named))
     return Store.deferred(named, when_missing=None if named else _build_starter)
 
 
@@ -190,5 +193,3 @@ k = click.option(
 def check_output(output: Path | None, as_json: bool) -> None:
     if output and as_json:
         raise click.UsageError("--json prints. For a file of JSON Lines, end --output in .jsonl.")
-    if output:
-        check_writable(output)

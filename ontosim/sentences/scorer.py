@@ -74,7 +74,7 @@ class SentenceScorer:
 
 
 def by_column_name(methods: Iterable[StrPath]) -> dict[str, str]:
-    distinct = list(dict.fromkeys(map(os.fspath, methods)))
+    distinct = list(dict.fromkeys(os.fspath(method) for method in methods))
     by_name = {column_name(method): method for method in distinct}
     if len(by_name) < len(distinct):
         raise InputError("Two methods would share a column's name. Rename a model's file.")

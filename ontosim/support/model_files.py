@@ -1,6 +1,6 @@
 """Saved models: a JSON header that names the kind and the version, then any arrays. No pickle."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,17 +8,10 @@ from typing import Any
 import numpy as np
 
 from ontology_store.arrays import array_file
-from ontology_store.atomic import check_writable
 from ontology_store.errors import InputError, OntosimError
 
 FORMAT = "ontosim-model"
 VERSION = 1
-
-
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    check_writable(output)
-    if output.resolve() in (path.resolve() for path in inputs):
-        raise InputError(f"{output} is also the input, and would be lost. Name another --output.")
 
 
 def save(

@@ -18,6 +18,7 @@ from ontosim.sentences.scorer import SentenceScorer
 from ontosim.sentences.scorers.plugin import plugins
 from ontosim.support import model_files
 from ontosim.support.locations import StrPath
+from ontosim.support.outputs import check_output
 from ontosim.training.rated import Rated
 from ontosim.training.regression import CURVES, cross_validate, fit_line
 
@@ -34,12 +35,12 @@ def fit(
     repeats: int = 10,
 ) -> dict[str, Any]:
     """Save a model. Returns what was saved, and the notices."""
-    names = list(dict.fromkeys(map(os.fspath, methods)))
+    names = list(dict.fromkeys(os.fspath(method) for method in methods))
     if curve not in CURVES:
         raise unknown_choice("curve", curve, CURVES)
     if not names or fold_count < 2 or repeats < 1:
         raise InputError("Give at least one method, two folds and one repeat.")
-    model_files.check_output(output, [rated.path] if rated.path else [])
+    check_output(output, [context.ontologies.path, *filter(None, [rated.path])])
     if any(is_saved_model(name) and Path(name).resolve() == output.resolve() for name in names):
         raise InputError(f"{output} is one of the features. Save the model under another name.")
 

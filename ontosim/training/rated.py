@@ -11,7 +11,7 @@ from ontology_store.errors import InputError
 from ontosim.support.locations import StrPath
 from ontosim.support.sequences import by_position, is_missing, rows_of, texts_of
 from ontosim.tables.columns import read_rated
-from ontosim.tables.reader import Layout, local_file, read_table
+from ontosim.tables.reader import Layout, open_table
 
 
 class Rated(NamedTuple):
@@ -46,9 +46,9 @@ def read_rated_pairs(
 def _from_file(path: Path, column: object, layout: Layout, kind: str | None) -> Rated:
     if column is not None and not isinstance(column, str):
         raise InputError("A file holds its own ratings. Name their column, or leave them out.")
-    with local_file(path) as file:
-        found = read_rated(read_table(file, layout), layout.columns, column, kind)
-    return Rated(found.pairs, found.ratings, found.kind, [], path)
+    with open_table(path, layout) as table:
+        found = read_rated(table, layout.columns, column, kind)
+    return Rated(found.pairs, found.ratings, found.kind, table.notices, path)
 
 
 def _from_values(pairs: list[Any], ratings: list[Any], kind: str | None) -> Rated:

@@ -10,6 +10,8 @@ from ontology_store.errors import InputError, unknown_choice
 from ontosim.embeddings.loading import load_embedding
 from ontosim.sentences.models import saved_paths
 from ontosim.support import model_files
+from ontosim.support.locations import store_path
+from ontosim.support.outputs import check_output
 from ontosim.support.sequences import by_position, is_missing
 
 KINDS = ("doc2vec", "word2vec", "sif", "tfidf")
@@ -40,7 +42,7 @@ def train(
         raise InputError("Give the files of a corpus, or else a list of texts.")
     if min(settings.dimensions, settings.epochs, settings.min_count) < 1:
         raise InputError("dimensions, epochs and min_count must each be 1 or more. Correct them.")
-    model_files.check_output(output, corpus)
+    check_output(output, [*corpus, store_path(), *filter(None, [settings.embedding])])
     documents = paragraphs(corpus, progress) if texts is None else _filled(texts)
     if settings.embedding is None:
         from ontosim.training import doc2vec

@@ -1,7 +1,7 @@
 import pytest
 
 import ontosim
-from ontosim.concepts import linker
+from ontosim.concepts import linker, token_cache
 
 needs_scispacy = pytest.mark.skipif(
     not linker.has_scispacy(), reason="scispaCy needs Python below 3.13"
@@ -101,7 +101,7 @@ def test_a_spacy_model_chooses_the_spans(small, tmp_path):
 
 
 def test_without_scispacy_the_dictionary_serves_and_says_so(small_path, monkeypatch, caplog):
-    monkeypatch.setattr(linking, "has_scispacy", lambda: False)
+    monkeypatch.setattr(linker, "has_scispacy", lambda: False)
     store = ontosim.open(small_path)
     assert found(store, "a stroke", None) == [("stroke", "Stroke")]
     assert "dictionary mapper is used" in caplog.text
@@ -115,6 +115,6 @@ def test_forgetting_changes_no_score(small_path, mapper, monkeypatch):
         ("lung tumours in mice", "a tumor"),
     ]
     expected = ontosim.open(small_path).scorer("com", mapper=mapper).score(pairs).tolist()
-    monkeypatch.setattr(linking, "MAX_REMEMBERED", 3)
+    monkeypatch.setattr(token_cache, "MAX_ENTRIES", 3)
     scorer = ontosim.open(small_path).scorer("com", mapper=mapper)
     assert [scorer.score([pair])[0] for pair in pairs] == expected

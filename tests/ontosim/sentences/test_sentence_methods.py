@@ -151,7 +151,7 @@ def test_citation_markers_go_and_other_brackets_stay():
         assert without_citations(kept) == kept
 
 
-@pytest.mark.parametrize("pairs", [("a", "b"), [("a", "b", "c")], [("a", None)]])
+@pytest.mark.parametrize("pairs", [("a", "b"), [("a", "b", "c")], [("a", 1)]])
 def test_what_is_not_pairs_of_text_is_refused(pairs):
     with pytest.raises(ontosim.InputError):
         ontosim.scorer("qgram").score(pairs)
