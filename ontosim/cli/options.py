@@ -8,8 +8,10 @@ from typing import Any
 
 import click
 
+import ontosim
 from measures.concepts import MEASURES
 from ontology_store.errors import InputError
+from ontosim.cli import console
 from ontosim.cli.outputs import check_outputs
 from ontosim.concepts.linker import MAPPERS
 from ontosim.store import Store
@@ -33,14 +35,13 @@ def _store(store: str | None) -> Store:
 
 
 def _build_starter(path: Path) -> None:
-    from ontosim.cli.build import build_starter
-
     log.warning(
         "There is no store at %s, so the starter set will be built there: WordNet 3.0, "
         "MeSH 2024 and HGNC genes, from a download of 66 MB. It takes a minute or two.",
         path,
     )
-    build_starter(path)
+    with console.progress() as progress:
+        ontosim.build("starter", store=path, progress=progress)
 
 
 def bundle(name: str, make: Callable[..., Any], **options: Decorator) -> Decorator:
