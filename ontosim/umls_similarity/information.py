@@ -1,7 +1,7 @@
 """Its information content (IC), worked out for each node when it is first asked for."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import NamedTuple
@@ -12,25 +12,25 @@ from ontosim.umls_similarity.vocabularies import Vocabulary
 
 
 class Information(NamedTuple):
-    content: Callable[[str], float]
-    frequency: Callable[[str], float] | None = None  # only counts give one
+    content: Callable[[int], float]
+    frequency: Callable[[int], float] | None = None  # only counts give one
 
 
 def from_counts(vocabulary: Vocabulary, counts: Mapping[str, float], smooth: bool) -> Information:
     """The total takes in every count, even of concepts outside the hierarchy."""
     hierarchy = vocabulary.hierarchy
-    propagated: dict[str, float] = Counter()
+    propagated: dict[int, float] = defaultdict(float)
     for id_, nodes in _placed(vocabulary, counts).items():
         if counts[id_]:
             for ancestor in {above for node in nodes for above in hierarchy.ancestors(node)}:
                 propagated[ancestor] += counts[id_]
-    total = sum(counts.values()) + (len(hierarchy) if smooth else 0)
+    total = sum(counts.values()) + (hierarchy.size if smooth else 0)
 
     @cache
-    def frequency(node: str) -> float:
+    def frequency(node: int) -> float:
         return propagated[node] + (1 + len(hierarchy.descendants(node)) if smooth else 0)
 
-    def content(node: str) -> float:
+    def content(node: int) -> float:
         return -math.log10(frequency(node) / total) if frequency(node) else 0.0
 
     return Information(content, frequency)
@@ -49,8 +49,8 @@ def from_probabilities(vocabulary: Vocabulary, probabilities: Mapping[str, float
 def seco(hierarchy: Hierarchy) -> Information:
     """The program counts children where Seco et al. (2004) count descendants."""
 
-    def content(node: str) -> float:
-        return 1 - math.log(hierarchy.child_count(node) + 1) / math.log(len(hierarchy))
+    def content(node: int) -> float:
+        return 1 - math.log(hierarchy.child_count(node) + 1) / math.log(hierarchy.size)
 
     return Information(content)
 
@@ -59,7 +59,7 @@ def sanchez(hierarchy: Hierarchy) -> Information:
     """Sanchez et al. (2011), in bits. A leaf is not among its own leaves."""
 
     @cache
-    def content(node: str) -> float:
+    def content(node: int) -> float:
         leaves = len(hierarchy.descendants(node) & hierarchy.leaves)
         ancestors = len(hierarchy.ancestors(node))
         return -math.log2((leaves / ancestors + 1) / (len(hierarchy.leaves) + 1))
@@ -70,7 +70,7 @@ def sanchez(hierarchy: Hierarchy) -> Information:
 INTRINSIC = {"seco": seco, "sanchez": sanchez}
 
 
-def _placed(vocabulary: Vocabulary, values: Mapping[str, float]) -> dict[str, list[str]]:
+def _placed(vocabulary: Vocabulary, values: Mapping[str, float]) -> dict[str, list[int]]:
     if placed := vocabulary.nodes(values):
         return placed
     raise InputError("No CUI of the IC file is in the hierarchy. Check the file and the config.")

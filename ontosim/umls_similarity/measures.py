@@ -16,13 +16,13 @@ NO_SCORE = -1.0
 class Pair:
     """Two nodes, and what the measures share."""
 
-    a: str
-    b: str
+    a: int
+    b: int
     hierarchy: Hierarchy
     information: Information
 
     @cached_property
-    def _edges_through(self) -> dict[str, int]:
+    def _edges_through(self) -> dict[int, int]:
         above_a, above_b = self.hierarchy.ancestors(self.a), self.hierarchy.ancestors(self.b)
         return {node: above_a[node] + above_b[node] for node in above_a.keys() & above_b.keys()}
 
@@ -32,16 +32,16 @@ class Pair:
         return 1 if self.a == self.b else min(self._edges_through.values()) + 1
 
     @cached_property
-    def subsumers(self) -> list[str]:
+    def subsumers(self) -> list[int]:
         """Where the shortest paths turn. No other ancestor counts, however deep or informative."""
         return sorted(n for n, edges in self._edges_through.items() if edges + 1 == self.length)
 
     @property
-    def deepest_subsumer(self) -> str:
+    def deepest_subsumer(self) -> int:
         return max(self.subsumers, key=self.hierarchy.longest_depth.__getitem__)
 
     @property
-    def most_informative_subsumer(self) -> str:
+    def most_informative_subsumer(self) -> int:
         return max(self.subsumers, key=self.information.content)
 
     @property

@@ -3,25 +3,32 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
+from itertools import chain
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from loaders.umls.relations import MAPPING, MAPPING_ATTRIBUTES, UPWARD
 from loaders.umls.selection import Selection, root_code
 from ontology_store.errors import InputError
+from ontology_store.graph.cycles import edges_closing_cycles
 from ontology_store.reader import StoredOntology
 from ontology_store.records import Rank, name_key
 from ontosim.umls_similarity.files import DEFAULT_CONFIG, Config
-from ontosim.umls_similarity.hierarchy import ROOT, Hierarchy
+from ontosim.umls_similarity.hierarchy import OUTSIDE, Hierarchy
 
+ROOT = "C0000000"
 _CUI = re.compile(r"C[0-9]{7}")
 # The rows of MRREL that each of the store's relations stands for
 _BOTH_WAYS = {"PAR": ("PAR", "CHD"), "RB": ("RB", "RN"), MAPPING: ("RB", "RN")}
+_Edges = dict[str, list[tuple[str, str]]]  # each source's (child, parent) CUIs
 
 
 class Sense(NamedTuple):
     id: str
     name: str  # as it is printed: a term as typed, or a CUI's preferred name
-    nodes: list[str]
+    nodes: list[int]
 
 
 class Vocabulary(Protocol):
@@ -30,7 +37,7 @@ class Vocabulary(Protocol):
     def senses(self, item: str) -> list[Sense]:
         """What a term or CUI stands for, in the order of ids."""
 
-    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
+    def nodes(self, ids: Collection[str]) -> dict[str, list[int]]:
         """The nodes of those ids that are in the hierarchy."""
 
 
@@ -49,7 +56,7 @@ def is_cui(item: str) -> bool:
 
 
 class Metathesaurus:
-    """A node is a CUI. A retired CUI is not followed to its successor, and a code is no name."""
+    """A node is a CUI, numbered in order. A retired CUI is not followed, and a code is no name."""
 
     def __init__(self, stored: StoredOntology, config: Config) -> None:
         self._stored = stored
@@ -63,13 +70,16 @@ class Metathesaurus:
                 roots[source] = root
             elif source in edges:
                 roots[source] = root_code(source)  # a subset may lack the root's rows
-        self.hierarchy = Hierarchy(edges, roots)
+        ends = chain.from_iterable(chain.from_iterable(edges.values()))
+        cuis = sorted({*ends, *roots.values()})
+        self._numbers = {cui: number for number, cui in enumerate([*cuis, ROOT])}
+        self.hierarchy = self._hierarchy(cuis, edges, roots)
 
     def senses(self, item: str) -> list[Sense]:
         if is_cui(item):
             concepts = self._stored.concepts(self._stored.find_ids([item]).get(item, ()))
             name = next((row.name for row in concepts.values() if row.id == item), "")
-            return [Sense(item, name, [item])]
+            return [Sense(item, name, [self._number(item)])]
         cuis = set()
         for row in self._stored.find_names([name_key(item)]).get(name_key(item), ()):
             concept = self._stored.concept(row.concept)
@@ -78,10 +88,28 @@ class Metathesaurus:
             in_sources = any(map(self._config.sources.allows, sources))
             if in_sources and row.text.casefold() == item.casefold():
                 cuis.add(concept.id)
-        return [Sense(cui, item, [cui]) for cui in sorted(cuis)]
+        return [Sense(cui, item, [self._number(cui)]) for cui in sorted(cuis)]
 
-    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
-        return {cui: [cui] for cui in ids if cui in self.hierarchy}
+    def nodes(self, ids: Collection[str]) -> dict[str, list[int]]:
+        return {cui: [self._number(cui)] for cui in ids if self._number(cui) in self.hierarchy}
+
+    def _number(self, cui: str) -> int:
+        """A CUI outside the hierarchy gets a number past the root's."""
+        return self._numbers.setdefault(cui, len(self._numbers))
+
+    def _hierarchy(self, cuis: list[str], edges: _Edges, roots: dict[str, str]) -> Hierarchy:
+        """C0000000 is above each source's root, and a parentless CUI hangs under its source's."""
+        hang_under = np.full(len(cuis), OUTSIDE)
+        numbered = [np.empty(0, np.int64)]
+        for source in sorted(edges, reverse=True):  # so that the first by name prevails
+            ends = [self._numbers[cui] for edge in edges[source] for cui in edge]
+            hang_under[ends] = self._numbers[roots[source]]
+            numbered.append(np.array(ends))
+        tops = [self._numbers[root] for root in roots.values()]
+        hang_under[tops] = self._numbers[ROOT]
+        links = np.unique(np.concatenate(numbered).reshape(-1, 2), axis=0)
+        links = links[~np.isin(links[:, 0], tops)]
+        return Hierarchy(links, hang_under, edges_closing_cycles(links, cuis))
 
     def _check_loaded(self, loaded: Selection) -> None:
         if others := self._config.relations.required - UPWARD.keys():
@@ -100,19 +128,22 @@ class Metathesaurus:
                 "run 'ontosim build umls' with the same --sab and --rel."
             )
 
-    def _edges(self) -> dict[str, list[tuple[str, str]]]:
-        config, edges = self._config, defaultdict(list)
+    def _edges(self) -> _Edges:
+        is_wanted = cache(self._is_wanted)
+        edges = defaultdict(list)
         for edge in self._stored.edges():
-            is_mapping = edge.relation == MAPPING
-            attributes = MAPPING_ATTRIBUTES if is_mapping else edge.attribute.split("|")
-            if (
-                edge.relation in _BOTH_WAYS
-                and config.sources.allows(edge.source)
-                and config.relations.allows(*_BOTH_WAYS[edge.relation])
-                and config.attributes.allows(*attributes)
-            ):
+            if is_wanted(edge.source, edge.relation, edge.attribute):
                 edges[edge.source].append((edge.child, edge.parent))
         return edges
+
+    def _is_wanted(self, source: str, relation: str, attribute: str) -> bool:
+        attributes = MAPPING_ATTRIBUTES if relation == MAPPING else attribute.split("|")
+        return (
+            relation in _BOTH_WAYS
+            and self._config.sources.allows(source)
+            and self._config.relations.allows(*_BOTH_WAYS[relation])
+            and self._config.attributes.allows(*attributes)
+        )
 
     def _root_of(self, source: str) -> str | None:
         found = self._stored.find_ids([root_code(source)]).get(root_code(source))
@@ -124,11 +155,11 @@ class OtherOntology:
 
     def __init__(self, stored: StoredOntology) -> None:
         self._stored = stored
-        self._keys = {n: row.key for n, row in stored.nodes(range(stored.taxonomy.size)).items()}
-        parents = stored.taxonomy.parents
-        pairs = zip(parents.rows().tolist(), parents.values.tolist(), strict=True)
-        edges = [(self._keys[child], self._keys[parent]) for child, parent in pairs]
-        self.hierarchy = Hierarchy({stored.name: edges}, {stored.name: ROOT})
+        taxonomy = stored.taxonomy
+        edges = np.column_stack([taxonomy.parents.rows(), taxonomy.parents.values])
+        hang_under = np.full(taxonomy.size, OUTSIDE)
+        hang_under[edges] = taxonomy.size
+        self.hierarchy = Hierarchy(edges, hang_under)
 
     def senses(self, item: str) -> list[Sense]:
         concepts = self._stored.concepts(self._with_id(item) or self._with_name(item))
@@ -137,9 +168,9 @@ class OtherOntology:
             for number, row in concepts.items()
         )
 
-    def nodes(self, ids: Collection[str]) -> dict[str, list[str]]:
+    def nodes(self, ids: Collection[str]) -> dict[str, list[int]]:
         nodes = {id_: self._nodes_of(found[0]) for id_, found in self._stored.find_ids(ids).items()}
-        return {id_: keys for id_, keys in nodes.items() if keys[0] in self.hierarchy}
+        return {id_: own for id_, own in nodes.items() if own[0] in self.hierarchy}
 
     def _with_id(self, item: str) -> list[int]:
         spellings = [item, item.upper().removeprefix("MESH:").removeprefix("MSH:")]
@@ -152,5 +183,5 @@ class OtherOntology:
         trusted = max(min((row.rank for row in rows), default=0), Rank.SYNONYM)
         return [row.concept for row in rows if row.rank <= trusted]
 
-    def _nodes_of(self, concept: int) -> list[str]:
-        return [self._keys[n] for n in self._stored.taxonomy.concept_nodes.row(concept).tolist()]
+    def _nodes_of(self, concept: int) -> list[int]:
+        return self._stored.taxonomy.concept_nodes.row(concept).tolist()
