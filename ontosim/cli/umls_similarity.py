@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ontosim.cli import options
-from ontosim.cli.console import say
+from ontosim.cli.console import say, warn
+from ontosim.store import Store, ontologies_of
 
 # Scripts pass these for MySQL, for diagnostics, and for the measures that are not here.
 _IGNORED_FLAGS = ("forcerun", "debug", "verbose", "info", "defraw", "stem")
@@ -92,7 +93,7 @@ def umls_similarity(
     infile: Path | None,
     matrix: bool,
     ontology: str | None,
-    store: options.StoreAccess,
+    store: Store,
     **flags: Any,
 ) -> None:
     """Stand in for umls-similarity.pl, with its flags, files, output and conventions."""
@@ -102,12 +103,14 @@ def umls_similarity(
     chosen = Options(**flags)
     if len(pair) != (0 if infile else 2) or (matrix and not infile):
         raise click.UsageError("Give two terms or CUIs, or else --infile, which --matrix needs.")
-    stored = store()[ontology or store()._linking.setup(mapper="dictionary").ontologies[0]]._stored
+    ontologies = ontologies_of(store)
+    stored = ontologies.stored(ontology or ontologies.link_setup(mapper="dictionary").ontologies[0])
     if infile and matrix:
         items = read_items(infile)
         lines = Program(stored, chosen).matrix_lines(items)
     else:
         pairs = read_pairs(infile) if infile else [(pair[0], pair[1])]
         lines = Program(stored, chosen).pair_lines(pairs)
+    warn(chosen.notices)
     for line in lines:
         say(line)

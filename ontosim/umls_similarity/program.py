@@ -1,6 +1,5 @@
 """One run of umls-similarity.pl: from its options to the lines that it prints."""
 
-import logging
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ from ontology_store.reader import StoredOntology
 from ontosim.umls_similarity import files, information
 from ontosim.umls_similarity.measures import MEASURES, NO_SCORE, Pair
 from ontosim.umls_similarity.vocabularies import Sense, Vocabulary, is_cui, open_vocabulary
-
-log = logging.getLogger("ontosim")
 
 
 @dataclass(frozen=True)
@@ -42,9 +39,18 @@ class Options:
             )
         if self.measure not in MEASURES:
             raise unknown_choice("measure", self.measure, list(MEASURES))
-        ic_sources = sum(map(bool, (self.icfrequency, self.icpropagation, self.intrinsic)))
-        if ic_sources > 1 or (self.smooth and not self.icfrequency):
+        if self._ic_sources > 1 or (self.smooth and not self.icfrequency):
             raise InputError("Give one source of IC; --smooth goes with --icfrequency.")
+
+    @property
+    def notices(self) -> list[str]:
+        if MEASURES[self.measure].needs_ic and not self._ic_sources:
+            return ["UMLS::Similarity's default IC file is not here, so --intrinsic seco is used."]
+        return []
+
+    @property
+    def _ic_sources(self) -> int:
+        return sum(map(bool, (self.icfrequency, self.icpropagation, self.intrinsic)))
 
 
 class _Scored(NamedTuple):
@@ -118,6 +124,4 @@ def _information(vocabulary: Vocabulary, options: Options) -> information.Inform
     if options.icfrequency:
         counts = files.read_counts(options.icfrequency)
         return information.from_counts(vocabulary, counts, options.smooth)
-    if MEASURES[options.measure].needs_ic and not options.intrinsic:
-        log.warning("UMLS::Similarity's default IC file is not here, so --intrinsic seco is used.")
     return information.INTRINSIC[options.intrinsic or "seco"](vocabulary.hierarchy)

@@ -64,6 +64,8 @@ class Metathesaurus:
         loaded = Selection.from_description(stored.source)
         self._check_loaded(loaded)
         edges = self._edges()
+        if not edges:
+            raise InputError(f"The config chooses no link of {stored.name}. Check its lines.")
         roots = {}
         for source in filter(config.sources.allows, loaded.sources):
             if root := self._root_of(source):
@@ -100,7 +102,7 @@ class Metathesaurus:
     def _hierarchy(self, cuis: list[str], edges: _Edges, roots: dict[str, str]) -> Hierarchy:
         """C0000000 is above each source's root, and a parentless CUI hangs under its source's."""
         hang_under = np.full(len(cuis), OUTSIDE)
-        numbered = [np.empty(0, np.int64)]
+        numbered = []
         for source in sorted(edges, reverse=True):  # so that the first by name prevails
             ends = [self._numbers[cui] for edge in edges[source] for cui in edge]
             hang_under[ends] = self._numbers[roots[source]]

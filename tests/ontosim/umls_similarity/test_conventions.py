@@ -124,7 +124,12 @@ def test_the_config_chooses_edges(perl, run, tmp_path):
     # connective loses its parent, and hangs under MeSH.
     isa = "RELA :: include isa, inverse_isa"
     assert score(perl("tissues", "connective", config=isa)) == "0.1667"
-    for line, message in (("SAB :: include FMA", "includes FMA"), ("REL :: include RO", "RO, wh")):
+    refusals = {
+        "SAB :: include FMA": "built without",
+        "REL :: include RO": "makes no hierarchy",
+        "RELA :: include part_of": "chooses no link",
+    }
+    for line, message in refusals.items():
         config = samples.write(tmp_path / "other", line)
         arguments = "a", "b", "--config", config, "--store", tmp_path / "store"
         assert message in run.fails("umls-similarity", *arguments)
@@ -161,6 +166,13 @@ def test_flags_are_read_as_perl_reads_them(perl):
 )
 def test_refusals_name_the_fix(run, arguments, message):
     assert message in run.fails("umls-similarity", *arguments, "hand", "skull")
+
+
+def test_the_missing_default_ic_file_is_named(run):
+    arguments = "umls-similarity", "--measure", "lin", "stroke", "hypotension"
+    default, seco = run(*arguments), run(*arguments, "--intrinsic", "seco")
+    assert default.stdout == seco.stdout
+    assert "default IC file" in default.stderr and not seco.stderr
 
 
 def test_a_bad_line_stops_the_run_before_any_score(run, tmp_path):
