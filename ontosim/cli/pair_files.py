@@ -14,9 +14,9 @@ from loaders.files import no_progress
 from ontosim.cli import console, options
 from ontosim.tables.columns import pair_columns
 from ontosim.tables.job import Job, Pairs, Scored
-from ontosim.tables.reader import Layout, Table, local_file, read_table
+from ontosim.tables.reader import Layout, Table, open_table
 from ontosim.tables.scoring import ScoredRow, TableScoring
-from ontosim.tables.writer import Cell, write_table
+from ontosim.tables.writer import Cell, write_extended
 
 log = logging.getLogger("ontosim")
 
@@ -58,8 +58,7 @@ def score_file(
 ) -> None:
     """`make_job` gets a sample of the texts. `extra_columns` are made from each row's details."""
     assert files.file is not None
-    with local_file(files.file) as file:
-        table = read_table(file, layout)
+    with open_table(files.file, layout) as table:
         columns = pair_columns(table, layout.columns, kind)
         job = make_job([row[column] for row in table.sample for column in columns])
         scoring = TableScoring(table, columns, job)
@@ -94,15 +93,9 @@ def _write(
     as_json: bool,
 ) -> None:
     if as_json:
-        unique = [
-            n if n not in table.header[:i] else f"{n}_{i + 1}" for i, n in enumerate(table.header)
-        ]
         for cells, scores, details in rows:
-            row, by_name = (
-                dict(zip(unique, cells, strict=True)),
-                dict(zip(names, scores, strict=True)),
-            )
-            console.say_json({"row": row, "scores": by_name, **details})
+            by_name = dict(zip(names, scores, strict=True))
+            console.say_json({"row": table.as_object(cells), "scores": by_name, **details})
         return
     for name in set(names) & set(table.header):
         log.warning("%s has a column %r already; the new one comes after it.", table.label, name)
@@ -110,6 +103,4 @@ def _write(
     def whole(row: ScoredRow) -> list[Cell]:
         return [*row.cells, *row.scores, *(make(row.details) for make in extra_columns.values())]
 
-    write_table(
-        output, [*table.header, *names, *extra_columns], map(whole, rows), table.bare_quotes
-    )
+    write_extended(output, table, [*names, *extra_columns], map(whole, rows), rename=False)

@@ -50,11 +50,16 @@ def serve(
 ) -> None:
     """Serve the HTTP API and the page."""
     require("fastapi", "serve")
-    uvicorn = require("uvicorn", "serve")
+    require("uvicorn", "serve")
     from ontosim.service.app import create_app
     from ontosim.service.backend import Backend
     from ontosim.service.guard import is_loopback
+    from ontosim.service.server import run_server
 
+    if token and (token != token.strip() or not token.isprintable()):
+        raise InputError(
+            "No client could send this token. Leave out control characters, and spaces at its ends."
+        )
     if not token and not is_loopback(host):
         raise InputError(
             f"Others can reach {host!r}, and ontologies such as UMLS are licensed. "
@@ -73,5 +78,4 @@ def serve(
         listener.listen()
         address = f"[{host}]" if ":" in host else host
         log.info("Serving on http://%s:%d", address, listener.getsockname()[1])
-        # No access log, since a query string can hold a patient's text.
-        uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
+        run_server(app, listener)

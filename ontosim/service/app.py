@@ -20,14 +20,15 @@ from ontosim.service.backend import Backend
 from ontosim.service.guard import Guard, failure
 from ontosim.service.routes import router
 from ontosim.service.schemas import Failure
+from ontosim.service.work_queue import MAX_BATCHES, Queued, WorkQueue
 
 PAGE = Path(__file__).parent / "page"
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    # More threads than this add no speed, and each would keep memory of its own.
-    anyio.to_thread.current_default_thread_limiter().total_tokens = thread_count() + 2
+    # A batch keeps its thread while it waits. More than this would add memory and no speed.
+    anyio.to_thread.current_default_thread_limiter().total_tokens = MAX_BATCHES + thread_count() + 2
     yield
 
 
@@ -47,6 +48,8 @@ def create_app(backend: Backend, token: str | None) -> FastAPI:
     described = [Depends(HTTPBearer(auto_error=False))] if token else []  # the guard checks it
     app.include_router(router, responses=failures, dependencies=described)
     app.mount("/page", StaticFiles(directory=PAGE))
+    app.state.queue = queue = WorkQueue()
+    app.add_middleware(Queued, queue=queue)
     app.add_middleware(Guard, token=token)
     for kind in (OntosimError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer_error)
@@ -54,7 +57,7 @@ def create_app(backend: Backend, token: str | None) -> FastAPI:
     @app.get("/health", include_in_schema=False)
     @app.get("/v1/health")
     async def health() -> dict[str, str]:
-        return {"status": "ok"}
+        return {"status": "busy" if queue.is_full else "ok"}
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:

@@ -1,6 +1,7 @@
 """What every request passes first: the token or a local host name, and the limit on its size."""
 
 import ipaddress
+import os
 import secrets
 from collections.abc import Sequence
 
@@ -25,6 +26,10 @@ def failure(status: int, code: str, message: str, suggestions: Sequence[str] = (
     return JSONResponse(
         {"error": {"code": code, "message": valid, "suggestions": suggestions}}, status
     )
+
+
+def is_open_path(path: str) -> bool:
+    return path in _OPEN_PATHS or path.startswith("/page/")
 
 
 def is_loopback(host: str) -> bool:
@@ -78,11 +83,11 @@ class Guard:
             if is_loopback(name):
                 return None
             return failure(403, "wrong_host", "Use localhost, or start the server with a token.")
-        if scope["path"] in _OPEN_PATHS or scope["path"].startswith("/page/"):
+        if is_open_path(scope["path"]):
             return None
         scheme, _, given = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and secrets.compare_digest(
-            given.encode("latin-1"), self._token.encode()
+            given.encode("latin-1"), os.fsencode(self._token)
         ):
             return None
         refusal = failure(401, "unauthorised", "Send the header 'Authorization: Bearer TOKEN'.")

@@ -14,6 +14,7 @@ MAX_SLOW_BATCH = 100  # for explanations, look-ups and nearest
 MAX_TEXT_CHARACTERS = 10_000
 MAX_NEIGHBOURS = 1_000
 MAX_FILE_ROWS = 20_000
+MAX_FILE_CHARACTERS = 20_000_000  # once it is unpacked
 LIMITS = {
     "body_bytes": MAX_BODY_BYTES,
     "batch": MAX_BATCH,
@@ -21,6 +22,7 @@ LIMITS = {
     "text_characters": MAX_TEXT_CHARACTERS,
     "term_characters": MAX_TERM_CHARACTERS,
     "file_rows": MAX_FILE_ROWS,
+    "file_characters": MAX_FILE_CHARACTERS,
 }
 
 Name = Annotated[str, Field(max_length=200)]
@@ -38,22 +40,6 @@ class InOntology(Parameters):
     ontology: Name | None = Field(None, description="Else one that knows the terms.")
     ic: Name | None = Field(None, description="Else the server's, which is seco by default.")
     exact: bool = Field(False, description="Never take a term for a near name.")
-
-
-class Upload(Parameters):
-    kind: Literal["sentences", "terms"] = "sentences"
-    method: Name | None = None
-    measure: Measure = "path"
-    ontology: Name | None = None
-    name: Name = Field("the file", description="The file's name, for messages and its ending.")
-    columns: Name | None = Field(None, description="Two names or numbers, joined by a comma.")
-    sheet: Name | None = None
-
-
-class ScoredFile(BaseModel):
-    rows: int
-    notes: list[str]
-    csv: str
 
 
 class Problem(BaseModel):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from loaders.files import File
 from loaders.text import MAX_LINE_CHARACTERS, at_line, lines
-from ontosim.tables.header_row import MAX_TITLE_ROWS
+from ontosim.tables.header_row import MAX_TITLE_ROWS, is_name
 from ontosim.tables.headers import known_names
 from ontosim.tables.table import SAMPLE_ROWS, LayoutError, Row, TableFormat
 
@@ -28,6 +28,8 @@ def choose_delimiter(file: File, encoding: str, one_column: bool) -> str:
     suffix = file.name.rpartition(".")[2].lower()
     is_named_as_table = suffix in ("csv", "tsv")
     if in_header := _between_known_names(sample, 1 if one_column and is_named_as_table else 2):
+        return in_header
+    if one_column and sample and (in_header := _between_own_names(sample[0])):
         return in_header
     if one_column and suffix != "csv":
         return "\t" if suffix == "tsv" else ""
@@ -54,6 +56,15 @@ def _between_known_names(sample: list[str], needed: int) -> str:
         known[delimiter] = max(map(known_names, split), default=0)
     best = max(known, key=known.__getitem__)
     return best if known[best] >= needed else ""
+
+
+def _between_own_names(line: str) -> str:
+    """As in "MRN,Problem". In "Symptoms, signs" the comma is prose."""
+    for delimiter in (*NEVER_PUNCTUATION, *PUNCTUATION):
+        names = line.split(delimiter, 100)
+        if len(names) > 1 and f"{delimiter} " not in line and all(map(is_name, names)):
+            return delimiter
+    return ""
 
 
 def _is_in_most(delimiter: str, sample: list[str]) -> bool:

@@ -93,6 +93,19 @@ def rating_candidates(table: Table, texts: Pair) -> list[int]:
     return [column for column in numbers if not _is_record_column(table, column)]
 
 
+def job(table: Table) -> str:
+    """What the table is most likely for: "sentences" or "terms" in pairs, or a column to "map"."""
+    texts = _comparable_columns(table)
+    is_named = _named_pair(table, headers.SENTENCE_NAMES + headers.TERM_NAMES)
+    if len(texts) < 2 and not is_named:
+        return "map"
+    if found := pair(table, None):
+        return kind_of(table, found[0])
+    if len(list_candidates(table)) == 1:
+        return "map"
+    return kind_of(table, max(texts, key=lambda column: _median_words(table, column)))
+
+
 def kind_of(table: Table, column: int) -> str:
     """Whether the column holds "sentences" or "terms"."""
     name = plain(table.header[column]) if table.has_header else ""

@@ -37,7 +37,7 @@ def find_start(rows: Sequence[Row], layout: Layout, shape: Shape, label: str) ->
     if layout.header is False:
         return Start(bare, False)
     padded = _count_leading(table, lambda cells: not "".join(cells[1:]).strip())
-    if padded > bare and not _is_name(table[bare][0]):
+    if padded > bare and not is_name(table[bare][0]):
         verdict = _is_header(table[padded:])
         if verdict is not False or (layout.header and _is_header(table[bare:]) is not True):
             return Start(padded, True)
@@ -54,7 +54,7 @@ def heads_a_list(lines: Sequence[str]) -> bool:
     """Whether the first of a file's lines names the others, as "Diagnosis" would."""
     if plain(lines[0]) in headers.TEXT_LIST_NAMES:
         return True
-    return len(lines) > 1 and _is_name(lines[0]) and _is_header([[line] for line in lines]) is True
+    return len(lines) > 1 and is_name(lines[0]) and _is_header([[line] for line in lines]) is True
 
 
 def _row_of_known_names(table: list[list[str]], layout: Layout, shape: Shape) -> int | None:
@@ -96,7 +96,7 @@ def _is_header(table: list[list[str]]) -> bool | None:
     tops = [column.top for column in columns]
     if not tops or any(map(is_number, tops)):
         return False
-    if all(map(_is_name, tops)):
+    if all(map(is_name, tops)):
         # "disease" and "symptom" could be a pair to compare. "Disease" or "disease name" is a name.
         if not all(top in CATEGORY_WORDS for top in tops) or len(tops) > 2:
             return True
@@ -114,7 +114,7 @@ def _is_header(table: list[list[str]]) -> bool | None:
     return any(signs)
 
 
-def _is_name(cell: str) -> bool:
+def is_name(cell: str) -> bool:
     """Made of the words that head columns."""
     words = headers.content_words(cell)
     if not words or len(headers.words(cell)) > MOST_WORDS_IN_A_NAME or cell.strip()[-1] in ".?!":
@@ -123,7 +123,7 @@ def _is_name(cell: str) -> bool:
 
 
 def _is_name_of_no_concept(cell: str) -> bool:
-    return _is_name(cell) and is_one_of(headers.content_words(cell)[-1], LABEL_WORDS)
+    return is_name(cell) and is_one_of(headers.content_words(cell)[-1], LABEL_WORDS)
 
 
 def _is_above_prose(columns: list[_Column]) -> bool:
@@ -137,7 +137,7 @@ def _is_label_of_sentences(column: _Column) -> bool:
     if count > MOST_WORDS_IN_A_NAME or column.top[-1] in ".?!":
         return False
     if count == 1 and column.top[-1].isalnum():
-        return min(len(cell.split()) for cell in column.below) >= 3 or _is_name(column.top)
+        return min(len(cell.split()) for cell in column.below) >= 3 or is_name(column.top)
     names_a_text = any(is_one_of(word, LABEL_WORDS) for word in headers.words(column.top))
     return names_a_text and _median_words(column.below) > count
 

@@ -1,9 +1,12 @@
 """Work on a chunk of pairs. A job pickles, so it can go to a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+
+from ontosim.support.slices import slices
 
 Pairs = list[tuple[str, str]]
 
@@ -21,3 +24,20 @@ class Job(Protocol):
     def text_limit(self) -> int: ...
 
     def run(self, pairs: Pairs) -> Scored: ...
+
+
+def sliced(run: Callable[[Any, Pairs], Scored]) -> Callable[[Any, Pairs], Scored]:
+    """Decorates a job's `run`, so that a server can pause or drop it."""
+
+    @wraps(run)
+    def run_in_slices(job: Any, pairs: Pairs) -> Scored:
+        parts = [run(job, list(part)) for part in slices(pairs)]
+        return Scored(
+            np.concatenate([part.scores for part in parts]),
+            [detail for part in parts for detail in part.details],
+            {term: concept for part in parts for term, concept in part.taken.items()},
+            [*dict.fromkeys(term for part in parts for term in part.unknown)],
+            [*dict.fromkeys(notice for part in parts for notice in part.notices)],
+        )
+
+    return run_in_slices

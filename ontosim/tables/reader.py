@@ -1,6 +1,5 @@
 """The one reader of users' tables. It reads a file more than once, and never holds it."""
 
-import math
 import shutil
 import sys
 import tempfile
@@ -15,9 +14,19 @@ from typing import NamedTuple
 from loaders.files import File
 from loaders.text import at_line, detect_encoding, encoding_notices
 from ontology_store.errors import InputError
+from ontosim.support.slices import pause
 from ontosim.tables import delimited, json_lines, xlsx
 from ontosim.tables.header_row import Start, find_start, heads_a_list
-from ontosim.tables.table import MAX_COLUMNS, SAMPLE_ROWS, Layout, Row, Shape, Table, TableFormat
+from ontosim.tables.table import (
+    MAX_COLUMNS,
+    SAMPLE_ROWS,
+    Layout,
+    Row,
+    Shape,
+    SizeLimit,
+    Table,
+    TableFormat,
+)
 
 __all__ = ["Layout", "Table", "local_file", "open_table", "read_table"]
 
@@ -25,6 +34,7 @@ __all__ = ["Layout", "Table", "local_file", "open_table", "read_table"]
 # become a vast table.
 FREELY_PADDED_CELLS = 1_000_000
 MAX_PADDING_RATIO = 50
+_NO_LIMIT = SizeLimit()
 
 
 class Source(NamedTuple):
@@ -59,35 +69,13 @@ def local_file(path: str | Path) -> Iterator[File]:
 
 
 def read_table(
-    file: File, layout: Layout, shape: Shape = "pairs", most_rows: float = math.inf
+    file: File, layout: Layout, shape: Shape = "pairs", limit: SizeLimit = _NO_LIMIT
 ) -> Table:
     """Checks every row first, so that a bad one stops a job before any output."""
-    return read_source(file, open_source(file, layout, shape), layout, shape, most_rows)
-
-
-def open_source(file: File, layout: Layout, shape: Shape) -> Source:
-    if xlsx.is_xlsx(file):
-        sheet = xlsx.choose_sheet(file, layout.sheet)
-        return Source(TableFormat("xlsx"), partial(xlsx.rows, file, sheet))
-    if file.head().startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{file.label} is an old or encrypted Excel file. Save it as xlsx or CSV.")
-    encoding = detect_encoding(file)
-    notices = encoding_notices(file, encoding)
-    if layout.delimiter is None and json_lines.is_json_lines(file, encoding):
-        keys = json_lines.keys(file, encoding)
-        return Source(TableFormat("jsonl"), partial(json_lines.rows, file, encoding, keys), notices)
-    one_column = shape == "list" and not layout.columns
-    delimiter = layout.delimiter or delimited.choose_delimiter(file, encoding, one_column)
-    format = delimited.choose_format(file, encoding, delimiter)
-    return Source(format, partial(delimited.rows, file, encoding, format), notices)
-
-
-def read_source(
-    file: File, source: Source, layout: Layout, shape: Shape, most_rows: float = math.inf
-) -> Table:
+    source = _open_source(file, layout, shape)
     # In a list of lines an empty one counts, so that answers line up with the file.
     is_lines = shape == "list" and source.format.is_plain_lines
-    checked = _within_limits(file, source, shape)
+    checked = _within_limits(file, source, shape, limit)
     first_rows = list(islice((row for row in checked if _used_width(row[1])), SAMPLE_ROWS))
     if not first_rows:
         raise InputError(f"{file.label} has no rows. Check the file.")
@@ -97,8 +85,8 @@ def read_source(
     body_line = 0 if is_lines and not header else first_line + start.has_header
     first_body = [cells for line, cells in first_rows if line >= body_line]
     widest = _widest_allowed(source.format, shape, header, first_body)
-    body = (row for row in _within_limits(file, source, shape) if row[0] >= body_line)
-    survey = _survey(file, source.format, body, widest, most_rows)
+    body = (row for row in _within_limits(file, source, shape, limit) if row[0] >= body_line)
+    survey = _survey(file, source.format, body, widest, limit.rows)
     width = max(survey.width, _used_width(header))
 
     def rows() -> Iterator[Row]:
@@ -115,18 +103,40 @@ def read_source(
         sample=[_padded(cells, width) for cells in first_body],
         rows=rows,
     )
-    for notice in source.notices:
+    title_lines = [line for line, _ in first_rows[: start.title_rows]]
+    for notice in [*source.notices, *_left_out(file, title_lines, 0 if is_lines else survey.gaps)]:
         table.add_notice(notice)
-    if start.title_rows:
-        lines = f"line {first_rows[0][0]} is"
-        if start.title_rows > 1:
-            lines = f"lines {first_rows[0][0]} to {first_rows[start.title_rows - 1][0]} are"
-        table.add_notice(f"{file.label}: {lines} a title, and left out.")
-    if survey.gaps and not is_lines:
-        table.add_notice(f"{file.label}: empty rows passed over: {survey.gaps}.")
     if not header and layout.header is None and not is_lines:
         table.add_notice(f"{file.label} seems to have no header; if it has one, pass --header.")
     return table
+
+
+def _left_out(file: File, title_lines: list[int], empty_rows: int) -> Iterator[str]:
+    if len(title_lines) == 1:
+        yield f"{file.label}: line {title_lines[0]} is a title, and is left out."
+    elif title_lines:
+        yield f"{file.label}: lines {title_lines[0]} to {title_lines[-1]} are a title, left out."
+    if empty_rows:
+        yield f"{file.label}: empty rows passed over: {empty_rows}."
+
+
+def _open_source(file: File, layout: Layout, shape: Shape) -> Source:
+    if xlsx.is_xlsx(file):
+        sheet = xlsx.choose_sheet(file, layout.sheet)
+        return Source(TableFormat("xlsx"), partial(xlsx.rows, file, sheet))
+    if file.head().startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{file.label} is an old or encrypted Excel file. Save it as xlsx or CSV.")
+    encoding = detect_encoding(file)
+    notices = encoding_notices(file, encoding)
+    if layout.delimiter is None and json_lines.is_json_lines(file, encoding):
+        keys = json_lines.keys(file, encoding)
+        return Source(TableFormat("jsonl"), partial(json_lines.rows, file, encoding, keys), notices)
+    delimiter = layout.delimiter
+    if delimiter is None:
+        one_column = shape == "list" and not layout.columns
+        delimiter = delimited.choose_delimiter(file, encoding, one_column)
+    format = delimited.choose_format(file, encoding, delimiter)
+    return Source(format, partial(delimited.rows, file, encoding, format), notices)
 
 
 def _start(file: File, rows: list[Row], layout: Layout, shape: Shape, is_lines: bool) -> Start:
@@ -154,12 +164,17 @@ def _widest_allowed(
     return max(widths.most_common(1)[0][0], min(map(len, first_body)))
 
 
-def _within_limits(file: File, source: Source, shape: Shape) -> Iterator[Row]:
-    given = cells_read = filled_rows = width = 0
+def _within_limits(file: File, source: Source, shape: Shape, limit: SizeLimit) -> Iterator[Row]:
+    given = cells_read = filled_rows = width = characters = 0
     for line, cells in source.rows():
         if len(cells) > MAX_COLUMNS:
             problem = f"over {MAX_COLUMNS:,} columns, which is the limit. Remove some."
             raise at_line(file, line, problem)
+        characters += len(cells) + sum(map(len, cells))
+        if characters > limit.characters:
+            problem = f"over {limit.characters:,} characters, the limit here"
+            raise InputError(f"{file.label} has {problem}. Split it.")
+        pause()
         # An empty cell takes a byte in a text file, but may take none in the other formats.
         given += len(cells) if source.format.kind == "delimited" else len(cells) - cells.count("")
         cells_read += len(cells)

@@ -39,15 +39,18 @@ class TableScoring:
         run_all: Callable[[Iterable[Pairs]], Iterable[Scored]],
         workers: int = 1,
         progress: Progress = no_progress,
+        most_chunk_rows: int = 10_000,
     ) -> Generator[ScoredRow, None, None]:
         waiting: deque[list[tuple[int, list[str]]]] = deque()
+        a, b = self._columns
 
         def work() -> Iterator[Pairs]:
-            for chunk in self._chunks(min(max(self.table.size // (10 * workers), 200), 10_000)):
+            size = max(self.table.size // (10 * workers), 200)
+            for chunk in self._chunks(min(size, most_chunk_rows)):
                 waiting.append(chunk)
-                yield [(cells[self._columns[0]], cells[self._columns[1]]) for _, cells in chunk]
+                yield [(str(cells[a]), str(cells[b])) for _, cells in chunk]
 
-        done, (a, b) = 0, self._columns
+        done = 0
         progress("Scoring", 0, self.table.size)
         for scores, details, taken, unknown, notices in run_all(work()):
             chunk = waiting.popleft()
@@ -68,9 +71,7 @@ class TableScoring:
         notes = [*self._notices]
         notes += [taken_notice(term, concept) for term, concept in self.taken.items()]
         if len(self.taken) >= MOST_NOTES:
-            notes.append(
-                "More terms were taken for near names. --explain shows every row's concepts."
-            )
+            notes.append("More terms were taken for near names than are listed here.")
         if self.unscored:
             names = [term for term in self.unknown if term.strip()]
             cause = f" Unknown terms include {', '.join(map(repr, names[:5]))}." if names else ""

@@ -1,6 +1,7 @@
 """A user's table, what they may say about its layout, and what is asked where that is unclear."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -21,8 +22,13 @@ class Layout(NamedTuple):
 
     columns: Sequence[str] = ()  # names, or numbers from 1
     header: bool | None = None
-    delimiter: str | None = None
+    delimiter: str | None = None  # empty where each line is one cell
     sheet: str | None = None
+
+
+class SizeLimit(NamedTuple):
+    rows: float = math.inf
+    characters: float = math.inf
 
 
 class LayoutError(InputError):

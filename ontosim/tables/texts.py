@@ -6,7 +6,7 @@ from pathlib import Path
 from ontology_store.errors import InputError
 from ontosim.support.limits import check_text
 from ontosim.tables.columns import list_column
-from ontosim.tables.reader import Layout, Table, local_file, read_table
+from ontosim.tables.reader import Layout, Table, open_table
 
 
 def text_rows(table: Table, layout: Layout) -> Iterator[tuple[int, str]]:
@@ -16,12 +16,10 @@ def text_rows(table: Table, layout: Layout) -> Iterator[tuple[int, str]]:
             check_text(cells[column])
         except InputError as error:
             raise InputError(f"{table.label}, line {line}: {error}") from error
-        yield line, cells[column]
+        yield line, str(cells[column])
 
 
 def read_texts(path: Path, layout: Layout) -> tuple[list[int], list[str]]:
-    with local_file(path) as file:
-        rows = [
-            row for row in text_rows(read_table(file, layout, "list"), layout) if row[1].strip()
-        ]
+    with open_table(path, layout, "list") as table:
+        rows = [row for row in text_rows(table, layout) if row[1].strip()]
     return [line for line, _ in rows], [text for _, text in rows]

@@ -39,10 +39,15 @@ def write_table(
     _write(output, _format_for(output, bare_quotes), header, rows)
 
 
-def write_extended(output: Path | None, table: Table, added: Sequence[str], rows: Rows) -> None:
-    """Each of `rows` has the cells of one of the table's own, and then those `added`."""
+def write_extended(
+    output: Path | None, table: Table, added: Sequence[str], rows: Rows, rename: bool = True
+) -> None:
+    """Each of `rows` has the cells of one of the table's own, and then those `added`.
+
+    With `rename`, an added column takes a name that the table does not have.
+    """
     format = _format_for(output, table.bare_quotes)
-    header = [*_own_header(table, format), *table.free_names(added)]
+    header = [*_own_header(table, format), *(table.free_names(added) if rename else added)]
     if table.format.is_plain_lines and not added and format.delimiter == "\t":
         _write(output, table.format, header if table.has_header else [], rows)
     elif format.kind == "xlsx" and table.format.kind == "delimited":
