@@ -227,7 +227,7 @@ def test_text_never_becomes_a_formula(run, tmp_path):
     assert [(cell.value, cell.data_type) for cell in cells] == [
         ("=1+1", "s"),
         ("@SUM(A1)", "s"),
-        ("-2", "s"),
+        (-2, "n"),
         (0, "n"),
     ]
 
