@@ -318,6 +318,10 @@ class StoredOntology:
             "ic": self.ic_names,
             "fingerprint": self.fingerprint,
             "dropped_edges": self.dropped_edges(),
+            "hierarchy": self.relation_counts(hierarchical=True),
+            "other_relations": self.relation_counts(hierarchical=False),
+            "annotations": self.annotation_counts,
+            "user_names": len(self.saved_user_names),
         }
 
     def _select(self, source: str, condition: str = "1", *values: object) -> list:

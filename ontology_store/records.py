@@ -58,7 +58,7 @@ class Concept(NamedTuple):
     id: str
     name: str
     # To give the details of `name` itself, put it first here too, with the rank LABEL.
-    synonyms: Sequence[Name | tuple[str, Rank]] = ()
+    synonyms: Sequence[Name] = ()
     types: Sequence[str] = ()
     # Its nodes, such as MeSH tree numbers. With none, it has one node, keyed by its id.
     positions: Sequence[str] = ()

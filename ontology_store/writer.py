@@ -231,7 +231,7 @@ def _add_records(records: Iterable[Record], rows: _Rows, hierarchy: Hierarchy) -
             if not record.synonyms or record.synonyms[0][:2] != (record.name, Rank.LABEL):
                 rows.add_name(number, Name(record.name, Rank.LABEL))
             for name in record.synonyms:
-                rows.add_name(number, name if isinstance(name, Name) else Name(*name))
+                rows.add_name(number, name)
             if record.definition:
                 rows.add_detail(schema.definition, number, record.definition)
         elif isinstance(record, Edge):

@@ -5,18 +5,24 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 from loaders import xml_records
 from loaders.files import File, Progress, find, no_progress
 from loaders.mesh.tree import LICENCE, MeshRecord, lay_out
 from loaders.text import at_line, lines
 from ontology_store.errors import InputError
-from ontology_store.records import Provenance, Rank, Record
+from ontology_store.records import Name, NameKind, Provenance, Record
 
 log = logging.getLogger("ontosim")
 
 _ID = re.compile(r"[CD](\d{6}|\d{9})")
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(\.\d{3})*")
+_KINDS_BY_LEXICAL_TAG = {
+    "ABB": NameKind.ABBREVIATION,
+    "ACR": NameKind.ABBREVIATION,
+    "TRD": NameKind.BRAND,
+}
 _Reader = Callable[[File], Iterator[MeshRecord]]
 
 
@@ -64,22 +70,35 @@ def _checked(record: MeshRecord, place: str) -> MeshRecord:
 def _read_xml(file: File) -> Iterator[MeshRecord]:
     elements = xml_records.records(file, ("DescriptorRecord", "SupplementalRecord"))
     for count, element in enumerate(elements, 1):
-
-        def texts(path: str, element: xml_records.Element = element) -> list[str]:
-            return [(found.text or "").strip() for found in element.iterfind(path)]
-
         # Direct children only: the same tags recur inside cross-references.
         kind = "Descriptor" if element.tag == "DescriptorRecord" else "SupplementalRecord"
-        targets = texts("HeadingMappedToList/HeadingMappedTo/DescriptorReferredTo/DescriptorUI")
+        referred = "DescriptorReferredTo/DescriptorUI"
+        targets = _texts(element, f"HeadingMappedToList/HeadingMappedTo/{referred}")
+        terms = element.iterfind("ConceptList/Concept/TermList/Term")
+        notes = _texts(element, "ConceptList/Concept[@PreferredConceptYN='Y']/ScopeNote")
         record = MeshRecord(
-            "".join(texts(f"{kind}UI")),
-            "".join(texts(f"{kind}Name/String")),
-            [(term, Rank.SYNONYM) for term in texts("ConceptList/Concept/TermList/Term/String")],
-            texts("TreeNumberList/TreeNumber"),
+            "".join(_texts(element, f"{kind}UI")),
+            "".join(_texts(element, f"{kind}Name/String")),
+            [
+                _name("".join(_texts(term, "String")), [term.get("LexicalTag", "")])
+                for term in terms
+            ],
+            _texts(element, "TreeNumberList/TreeNumber"),
             [target.lstrip("*") for target in targets],
-            texts("ConceptList/Concept/SemanticTypeList/SemanticType/SemanticTypeUI"),
+            _texts(element, "ConceptList/Concept/SemanticTypeList/SemanticType/SemanticTypeUI"),
+            " ".join(notes or _texts(element, "Note")),
+            _texts(element, f"PharmacologicalActionList/PharmacologicalAction/{referred}"),
         )
         yield _checked(record, f"{file.label}, record {count}")
+
+
+def _texts(element: Element, path: str) -> list[str]:
+    return [(found.text or "").strip() for found in element.iterfind(path)]
+
+
+def _name(text: str, tags: Sequence[str]) -> Name:
+    kinds = (_KINDS_BY_LEXICAL_TAG[tag] for tag in tags if tag in _KINDS_BY_LEXICAL_TAG)
+    return Name(text, kind=next(kinds, None))
 
 
 def _ascii_fields(file: File) -> Iterator[tuple[int, dict[str, list[str]]]]:
@@ -99,15 +118,17 @@ def _ascii_fields(file: File) -> Iterator[tuple[int, dict[str, list[str]]]]:
 
 def _read_ascii(file: File) -> Iterator[MeshRecord]:
     for start, fields in _ascii_fields(file):
-        terms = fields["PRINT ENTRY"] + fields["ENTRY"] + fields["SY"]
+        terms = [term.split("|") for key in ("PRINT ENTRY", "ENTRY", "SY") for term in fields[key]]
         record = MeshRecord(
             "".join(fields["UI"]),
             "".join(fields["MH"] or fields["NM"]),
-            [(term.partition("|")[0], Rank.SYNONYM) for term in terms],
+            [_name(text, tags) for text, *tags in terms],
             fields["MN"],
             # Here a descriptor goes by its name, and may carry a star and a qualifier.
             [heading.lstrip("*").partition("/")[0] for heading in fields["HM"]],
             fields["ST"],
+            " ".join(fields["MS"] or fields["NO"]),
+            fields["PA"],
         )
         yield _checked(record, f"{file.label}, line {start}")
 

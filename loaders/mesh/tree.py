@@ -8,12 +8,13 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ontology_store.records import AltId, Concept, Edge, Heading, Rank, Record
+from ontology_store.records import AltId, Concept, Edge, Heading, Name, Record
 
 log = logging.getLogger("ontosim")
 
 LICENCE = "Courtesy of the U.S. National Library of Medicine, under its MeSH terms and conditions"
 ROOT = "(MeSH)"
+ACTION = "pharmacological_action"
 CATEGORIES = {
     "A": "Anatomy",
     "B": "Organisms",
@@ -39,10 +40,12 @@ class MeshRecord(NamedTuple):
 
     id: str
     name: str
-    synonyms: Sequence[tuple[str, Rank]] = ()
+    synonyms: Sequence[Name] = ()
     tree_numbers: Sequence[str] = ()
     mapped_to: Sequence[str] = ()
     types: Sequence[str] = ()
+    definition: str = ""
+    actions: Sequence[str] = ()  # pharmacological actions, by descriptors' ids or names
 
 
 def lay_out(records: Iterable[MeshRecord]) -> Iterator[Record]:
@@ -50,14 +53,14 @@ def lay_out(records: Iterable[MeshRecord]) -> Iterator[Record]:
     categories: dict[str, list[str]] = {}
     ids_by_name: dict[str, str] = {}
     positions: dict[str, None] = {}
-    waiting = []
+    waiting, actions = [], []
     for record in records:
+        actions += [(record.id, action) for action in record.actions]
         if not record.mapped_to:
             categories[record.id] = sorted({_category(number) for number in record.tree_numbers})
             ids_by_name[record.name] = record.id
             positions.update(dict.fromkeys(record.tree_numbers))
-            types = [*record.types, *categories[record.id]]
-            yield Concept(record.id, record.name, record.synonyms, types, record.tree_numbers, None)
+            yield _concept(record, categories[record.id])
             yield from (AltId(number, record.id) for number in record.tree_numbers)
         elif all(target in categories for target in record.mapped_to):
             yield from _supplementary(record, categories)
@@ -77,12 +80,26 @@ def lay_out(records: Iterable[MeshRecord]) -> Iterator[Record]:
             stranded[0],
         )
     yield from _tree(positions)
+    for id_, action in actions:
+        yield Edge(id_, ids_by_name.get(action, action), ACTION, hierarchical=False)
+
+
+def _concept(record: MeshRecord, categories: list[str]) -> Concept:
+    return Concept(
+        record.id,
+        record.name,
+        record.synonyms,
+        [*record.types, *categories],
+        record.tree_numbers,
+        taxonomy=None,
+        definition=record.definition,
+    )
 
 
 def _supplementary(record: MeshRecord, categories: dict[str, list[str]]) -> Iterator[Record]:
     placed = [target for target in record.mapped_to if categories.get(target)]
     inherited = sorted({category for target in placed for category in categories[target]})
-    yield Concept(record.id, record.name, record.synonyms, [*record.types, *inherited], (), None)
+    yield _concept(record, inherited)
     for target in placed:
         yield Edge(record.id, target, "mapped_to")
 

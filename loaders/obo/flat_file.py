@@ -7,45 +7,23 @@ passes over the rest. The tests check it against fastobo.
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from loaders.files import File, Progress, find, no_progress
-from loaders.obo import graphs_json
-from loaders.obo.terms import Term, records, synonym_rank
+from loaders.files import File
+from loaders.obo.terms import IS_A, Term, compact, synonym, term_for, xref
 from loaders.text import at_line, lines
-from ontology_store.errors import InputError
-from ontology_store.records import Provenance, Record
 
 log = logging.getLogger("ontosim")
 
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
+# A synonym's text, scope and type.
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)\s*([^\s\[{!]*)')
 _BEFORE_COMMENT = re.compile(r"(?:[^!\\]|\\.)*+")
-_QUALIFIERS = re.compile(r'\s\{[^{}=]++=(?:"(?:[^"\\]|\\.)*+"|[^{}"])*+\}\s*(?:!.*)?$')
+_QUALIFIERS = re.compile(r'\s\{([^{}=]++=(?:"(?:[^"\\]|\\.)*+"|[^{}"])*+)\}\s*(?:!.*)?$')
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 _SYNONYM_TAGS = ("synonym", "exact_synonym", "broad_synonym", "narrow_synonym", "related_synonym")
 _LICENCE = re.compile(r'\S*license"?\s+"?([^"\s]+)')
 
 
-def load(paths: Sequence[Path], progress: Progress = no_progress) -> Iterator[Record]:
-    """Terms with one id merge, within a file and across files."""
-    terms: dict[str, Term] = defaultdict(Term)
-    files = find(paths, progress)
-    headers = []
-    for file in files:
-        is_json = file.opening().startswith(b"{")
-        headers.append((graphs_json.read if is_json else _read_flat)(file, terms))
-    if not terms:
-        raise InputError(
-            f"{', '.join(map(str, paths))} holds no OBO terms. Name an .obo or OBO Graphs .json "
-            "file, or choose another format."
-        )
-    yield from records(terms)
-    versions, licences = (", ".join(dict.fromkeys(facts)) for facts in zip(*headers, strict=True))
-    yield Provenance("obo", ", ".join(file.name for file in files), versions, licences)
-
-
-def _read_flat(file: File, terms: dict[str, Term]) -> tuple[str, str]:
+def read(file: File, terms: defaultdict[str, Term]) -> tuple[str, str]:
     """Adds to `terms`, and returns the version and licence."""
     version, licence = "unknown", "not stated"
     stanza, start = "", 0
@@ -73,40 +51,50 @@ def _read_flat(file: File, terms: dict[str, Term]) -> tuple[str, str]:
         _add_term(file, start, clauses, terms)
     if stanza == "Term" and not line.endswith("\n") and line.strip():
         _, tag, value = clauses[-1]
-        if tag == "id" or (tag == "is_a" and _first_word(value) not in terms):
+        if tag == "id" or (tag == "is_a" and compact(_first_word(value)) not in terms):
             raise at_line(file, number, "the file is cut off. Get it again.")
         log.warning("%s does not end in a line end, so it may be cut off.", file.label)
     return version, licence
 
 
 def _add_term(
-    file: File, start: int, clauses: list[tuple[int, str, str]], terms: dict[str, Term]
+    file: File, start: int, clauses: list[tuple[int, str, str]], terms: defaultdict[str, Term]
 ) -> None:
     ids = [_first_word(value) for _, tag, value in clauses if tag == "id"]
     if len(ids) != 1 or not ids[0]:
         raise at_line(file, start, "a [Term] needs exactly one id. Correct it, or get it again.")
-    term = terms[ids[0]]
+    term = term_for(ids[0], terms)
     lists = {
-        "is_a": term.parents,
+        IS_A: term.parents,
         "alt_id": term.alt_ids,
         "replaced_by": term.replaced_by,
-        "xref": term.xrefs,
         "namespace": term.namespaces,
     }
     for number, tag, value in clauses:
+        if "gci_" in _qualifiers(value):
+            continue  # it holds only under a condition, such as in one species
         if tag in lists:
             if word := _first_word(value):
                 lists[tag].append(word)
+        elif tag == "xref":
+            term.xrefs.append(xref(_first_word(value), _qualifiers(value)))
         elif tag == "name":
             term.name = _plain(value)
+        elif tag == "def" and (quoted := _QUOTED.match(value)):
+            term.definition = _unescaped(quoted[1])
         elif tag == "is_obsolete":
             term.obsolete = _first_word(value).lower() == "true"
         elif tag == "relationship" and len(words := _plain(value).split()) >= 2:
-            term.relations.append((words[0], words[1]))
+            term.relations.append((compact(words[0]), words[1]))
         elif tag in _SYNONYM_TAGS:
             if not (quoted := _QUOTED.match(value)):
                 raise at_line(file, number, "a synonym needs both its quotes. Correct the line.")
-            term.synonyms.append((_unescaped(quoted[1]), synonym_rank(tag + quoted[2])))
+            term.synonyms.append(synonym(_unescaped(quoted[1]), tag + quoted[2], quoted[3]))
+
+
+def _qualifiers(value: str) -> str:
+    found = _QUALIFIERS.search(value) if "{" in value else None
+    return found[1] if found else ""
 
 
 def _first_word(value: str) -> str:

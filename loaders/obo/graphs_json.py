@@ -1,24 +1,16 @@
 """OBO Graphs JSON."""
 
 import json
-import re
+from collections import defaultdict
 from typing import Any
 
 from loaders.files import File
-from loaders.obo.terms import Term, synonym_rank
+from loaders.obo.terms import IS_A, Term, compact, synonym, term_for, xref
 from loaders.text import encoding_of
 from ontology_store.errors import InputError
 
-_OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9]*)_(.+)")
 
-
-def compact(iri: str) -> str:
-    """http://purl.obolibrary.org/obo/HP_0000118 is HP:0000118."""
-    found = _OBO_IRI.fullmatch(iri)
-    return f"{found[1]}:{found[2]}" if found else iri
-
-
-def read(file: File, terms: dict[str, Term]) -> tuple[str, str]:
+def read(file: File, terms: defaultdict[str, Term]) -> tuple[str, str]:
     """Adds to `terms`, and returns the version and licence."""
     encoding = encoding_of(file)
     content = b"".join(file.blocks())
@@ -40,31 +32,42 @@ def read(file: File, terms: dict[str, Term]) -> tuple[str, str]:
         ) from error
 
 
-def _add_graph(graph: dict[str, Any], terms: dict[str, Term]) -> None:
-    other_nodes = set()
+def _add_graph(graph: dict[str, Any], terms: defaultdict[str, Term]) -> None:
+    other_nodes = {}  # relations and individuals, each with its label as one word
     for node in graph.get("nodes") or ():
-        id_ = compact(_text(node["id"]))
-        if node.get("type", "CLASS") != "CLASS":
-            other_nodes.add(id_)
-            continue
-        term, meta = terms[id_], node.get("meta") or {}
-        term.name = _text(node.get("lbl") or term.name)
-        term.obsolete = term.obsolete or bool(meta.get("deprecated"))
-        for synonym in meta.get("synonyms") or ():
-            term.synonyms.append((_text(synonym["val"]), synonym_rank(synonym.get("pred", ""))))
-        term.xrefs += [_text(xref["val"]) for xref in meta.get("xrefs") or ()]
-        term.namespaces += _properties(meta, "hasOBONamespace")
-        term.alt_ids += map(compact, _properties(meta, "hasAlternativeId"))
-        term.replaced_by += map(compact, _properties(meta, "IAO_0100001"))
+        id_ = _text(node["id"])
+        if node.get("type", "CLASS") == "CLASS":
+            _add_node(node, term_for(id_, terms))
+        else:
+            other_nodes[compact(id_)] = "_".join(_text(node.get("lbl") or compact(id_)).split())
     for edge in graph.get("edges") or ():
         child, relation, parent = (compact(_text(edge[key])) for key in ("sub", "pred", "obj"))
-        if relation == "is_a" and not {child, parent} & other_nodes:
+        if _properties(edge.get("meta") or {}, "gci_relation"):
+            continue  # it holds only under a condition, such as in one species
+        if child in other_nodes or parent in other_nodes:
+            continue
+        if relation == IS_A:
             terms[child].parents.append(parent)
-        elif child in terms and parent in terms:
-            terms[child].relations.append((relation, parent))
+        elif child in terms:
+            terms[child].relations.append((other_nodes.get(relation, relation), parent))
 
 
-def _properties(meta: dict[str, Any], suffix: str) -> list[str]:
+def _add_node(node: dict[str, Any], term: Term) -> None:
+    meta = node.get("meta") or {}
+    term.name = _text(node.get("lbl") or term.name)
+    term.definition = _text((meta.get("definition") or {}).get("val") or term.definition)
+    term.obsolete = term.obsolete or bool(meta.get("deprecated"))
+    for entry in meta.get("synonyms") or ():
+        scope, type_ = entry.get("pred", ""), entry.get("synonymType", "")
+        term.synonyms.append(synonym(_text(entry["val"]), scope, type_))
+    for entry in meta.get("xrefs") or ():
+        term.xrefs.append(xref(_text(entry["val"]), " ".join(_properties(entry.get("meta") or {}))))
+    term.namespaces += _properties(meta, "hasOBONamespace")
+    term.alt_ids += map(compact, _properties(meta, "hasAlternativeId"))
+    term.replaced_by += _properties(meta, "IAO_0100001")
+
+
+def _properties(meta: dict[str, Any], suffix: str = "") -> list[str]:
     values = meta.get("basicPropertyValues") or ()
     return [_text(value["val"]) for value in values if value["pred"].endswith(suffix)]
 

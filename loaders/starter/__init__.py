@@ -1,1 +1,1 @@
-"""The starter set."""
+"""The starter set and the other open ontologies, read out of the catalogue's wheels."""

@@ -1,145 +1,85 @@
-"""More names for the starter's MeSH, which lacks most entry terms: Neoplasms has no "cancer"."""
+"""The starter's MeSH as it gains names. It lacks most entry terms: Neoplasms has no "cancer"."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 from loaders.mesh.tree import MeshRecord
-from ontology_store.records import AltId, Concept, Edge, Rank, Record, name_key
+from ontology_store.records import Name, NameKind, Rank, name_key
 
-_SALT = re.compile(
-    r"(\w{6,}) (?:(?:di)?hydro(?:chlor|brom)ide|sulfate|mesylate|maleate|tartrate|besylate"
-    r"|fumarate|succinate|citrate|sodium|potassium|calcium)",
-    re.IGNORECASE,
-)
-_ACID = re.compile(r"(\S{3,})ic acid", re.IGNORECASE)
-# MeSH files any harm to an organ under its diseases: "renal damage", "nephrotoxicity".
-_DISEASE_OF = re.compile(r"([a-z]+) diseases?|([a-z]+o)pathy")
-_HARMS = ("injury", "damage", "dysfunction", "impairment", "toxicity", "lesion")
-# WordNet lends only in anatomy, diseases, chemicals and mental disorders. Elsewhere one spelling
-# too often has another meaning in MeSH.
-_DISEASES = ("C", "F03")
-_CLINICAL = ("A", "D", *_DISEASES)
-Entry = Mapping[str, Any]
+DISEASES = ("C", "F03")
+CHEMICALS = ("D",)
 
 
 class BorrowedNames:
-    """A name goes to the first concept that it is offered to, and never displaces MeSH's own."""
+    """A name belongs to the first concept that gets it, and never displaces MeSH's own."""
 
     def __init__(self, records: Mapping[str, MeshRecord]) -> None:
-        self.names: dict[str, list[tuple[str, Rank]]] = defaultdict(list)
-        self.cuis: dict[str, str] = {}
-        self._records = records
-        self._narrower: list[tuple[str, list[str]]] = []
+        self.records = records
+        self.definitions: dict[str, str] = {}
+        self._names: dict[str, dict[str, Name]] = defaultdict(dict)  # by MeSH id, then by key
         self._own: dict[str, str] = {}
         for record in records.values():
-            for name in (record.name, *(name for name, _ in record.synonyms)):
-                self._own.setdefault(name_key(name), record.id)
-        self._owner = dict(self._own)
+            self._own.setdefault(name_key(record.name), record.id)
+            for name in record.synonyms:
+                self._own.setdefault(name_key(name.text), record.id)
+        self.owners = dict(self._own)  # of MeSH's own names and of borrowed ones, by key
 
-    def offer(self, mesh_id: str, names: Iterable[str], rank: Rank = Rank.BORROWED) -> None:
-        for name in names:
+    def named_by_mesh(self, text: str) -> str | None:
+        return self._own.get(name_key(text))
+
+    def owner(self, text: str) -> str | None:
+        return self.owners.get(name_key(text))
+
+    def add(
+        self,
+        mesh_id: str,
+        texts: Iterable[str],
+        source: str,
+        rank: Rank = Rank.BORROWED,
+        kind: NameKind | None = None,
+    ) -> None:
+        """Add the names that no concept has yet."""
+        for text in texts:
             # Na is sodium, whoever has NA.
-            key = name if len(name) == 2 and name.istitle() else name_key(name)
-            if key not in self._owner:
-                self._owner[key] = mesh_id
-                self.names[mesh_id].append((name, rank))
+            key = text if len(text) == 2 and text.istitle() else name_key(text)
+            names = self._names[mesh_id]
+            if key not in self.owners:
+                self.owners[key] = mesh_id
+                names[key] = Name(text, rank, kind, sources=(source,))
+            elif key in names and names[key].text.islower() and not text[1:].islower():
+                names[key] = names[key]._replace(text=text)  # its first source had lost its case
 
-    def from_ontology(self, entries: Sequence[Entry], mapped: Mapping[str, Sequence[str]]) -> None:
-        """`mapped` has curated MeSH ids, by an entry's id less its prefix."""
-        equivalents = {}
-        for entry in entries:
-            if mesh_id := self._equivalent(entry, mapped.get(entry["id"].rpartition(":")[2], ())):
-                equivalents[entry["id"]] = mesh_id
-                self.offer(mesh_id, _names(entry))
-                for cui in _references(entry, "UMLS", "UMLS_CUI"):
-                    self.cuis.setdefault(cui, mesh_id)
-        for entry in entries:
-            parents = entry.get("relations", {}).get("is_a", ())
-            broader = [equivalents[parent] for parent in parents if parent in equivalents]
-            if broader and entry["id"] not in equivalents and self._lies_in(broader[0], _DISEASES):
-                self._narrower.append((broader[0], _names(entry)))
+    def add_rival(
+        self, mesh_id: str, texts: Iterable[str], source: str, kind: NameKind | None = None
+    ) -> None:
+        """Add names at a low rank, whichever other concepts have them."""
+        for text in texts:
+            name = Name(text, Rank.BORROWED_ALIAS, kind, sources=(source,))
+            self._names[mesh_id].setdefault(f"rival {text}", name)
 
-    def _equivalent(self, entry: Entry, mapped: Sequence[str]) -> str | None:
-        """The concept that has the entry's name, or else the only one that it points to."""
-        if not _names(entry):
-            return None
-        if same_name := self._own.get(name_key(entry["name"])):
-            return same_name
-        targets = set(mapped or _references(entry, "MESH", "MSH")) & self._records.keys()
-        named = {self._own.get(name_key(name), "") for name in _names(entry)}
-        if len(targets) > 1:
-            targets &= named
-        return targets.pop() if len(targets) == 1 else None
+    def lies_in(self, mesh_id: str, branches: tuple[str, ...]) -> bool:
+        return any(number.startswith(branches) for number in self.positions(mesh_id))
 
-    def add_narrower(self) -> None:
-        """Last of all, so that a true synonym from any source comes first."""
-        for name, mesh_id in list(self._owner.items()):
-            site = _DISEASE_OF.fullmatch(name)
-            if site and self._records[mesh_id].tree_numbers and self._lies_in(mesh_id, _DISEASES):
-                harms = (
-                    [f"{site[1]} {harm}" for harm in _HARMS] if site[1] else [f"{site[2]}toxicity"]
+    def all_in(self, branches: tuple[str, ...]) -> list[MeshRecord]:
+        records = self.records.values()
+        descriptors = {r.id for r in records if r.tree_numbers and self.lies_in(r.id, branches)}
+        return [r for r in records if r.id in descriptors or descriptors.intersection(r.mapped_to)]
+
+    def positions(self, mesh_id: str) -> list[str]:
+        """A descriptor's tree numbers. A supplementary record lies just under its descriptors'."""
+        record = self.records[mesh_id]
+        headings = [self.records[id_] for id_ in record.mapped_to if id_ in self.records]
+        below = [f"{number}.{mesh_id}" for heading in headings for number in heading.tree_numbers]
+        return [*record.tree_numbers, *below]
+
+    def borrowed(self, mesh_id: str) -> list[Name]:
+        return list(self._names[mesh_id].values()) if mesh_id in self._names else []
+
+    def enriched(self) -> Iterator[MeshRecord]:
+        for id_, record in self.records.items():
+            if id_ in self._names or id_ in self.definitions:
+                synonyms = [*record.synonyms, *self.borrowed(id_)]
+                record = record._replace(
+                    synonyms=synonyms, definition=self.definitions.get(id_, "")
                 )
-                self.offer(mesh_id, harms, Rank.NARROWER)
-        for mesh_id, names in self._narrower:
-            # Two or three capitals have too many meanings to stand for a neighbour.
-            self.offer(mesh_id, [name for name in names if len(name) > 5], Rank.NARROWER)
-
-    def from_synonym_set(self, names: Sequence[str]) -> None:
-        owners = {self._own.get(name_key(name), "") for name in names} - {""}
-        if len(owners) == 1:
-            self.offer(owners.pop(), names)
-
-    def from_chemical_naming(self) -> None:
-        """Text names a drug without its salt, and an acid by its anion: valproate."""
-        for record in self._records.values():
-            if salt := _SALT.fullmatch(record.name):
-                self.offer(record.id, [salt[1]])
-            elif record.tree_numbers and (acid := _ACID.fullmatch(record.name)):
-                self.offer(record.id, [f"{acid[1]}ate"], Rank.SYNONYM)
-
-    def from_wordnet(self, records: Iterable[Record]) -> None:
-        """Trade and lay names, and adjectives: Lasix, renal. Only a word's first sense counts."""
-        words: dict[str, list[str]] = {}
-        first_senses: dict[str, list[str]] = defaultdict(list)
-        pertaining = []
-        for record in records:
-            if isinstance(record, Concept):
-                others = [name for name, rank in record.synonyms if rank == Rank.SYNONYM]
-                words[record.id] = [record.name, *others]
-                record = AltId(record.id, record.id)
-            if isinstance(record, AltId) and record.id.endswith((".n.01", ".a.01")):
-                key = name_key(record.id[:-5])
-                first_senses[record.concept] += [
-                    w for w in words[record.concept] if name_key(w) == key
-                ]
-            elif isinstance(record, Edge) and record.relation == "pertains_to":
-                pertaining.append(record)
-        anchors = {}
-        for synset, names in first_senses.items():
-            owners = {self._owner.get(name_key(name), "") for name in names if len(name) > 3} - {""}
-            if (
-                ".n." in synset
-                and len(owners) == 1
-                and self._lies_in(id_ := owners.pop(), _CLINICAL)
-            ):
-                anchors[synset] = id_
-                self.offer(id_, names)
-        for edge in pertaining:
-            if edge.parent in anchors:
-                self.offer(anchors[edge.parent], first_senses.get(edge.child, ()))
-
-    def _lies_in(self, mesh_id: str, branches: tuple[str, ...]) -> bool:
-        record = self._records[mesh_id]
-        headings = [self._records[id_] for id_ in record.mapped_to if id_ in self._records]
-        return any(n.startswith(branches) for r in (record, *headings) for n in r.tree_numbers)
-
-
-def _names(entry: Entry) -> list[str]:
-    is_live = entry.get("name") and not entry["name"].startswith("obsolete")
-    return [entry["name"], *entry.get("synonyms", ())] if is_live else []
-
-
-def _references(entry: Entry, *namespaces: str) -> list[str]:
-    return [x["id"] for x in entry.get("xrefs", ()) if x["namespace"].upper() in namespaces]
+            yield record

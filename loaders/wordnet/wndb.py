@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loaders.files import File
 from loaders.text import at_line, lines
 from ontology_store.errors import InputError
-from ontology_store.records import AltId, Concept, Edge, Provenance, Rank, Record
+from ontology_store.records import AltId, Concept, Edge, Name, Provenance, Rank, Record
 
 LICENCE = "WordNet licence, Princeton University"
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
@@ -28,6 +28,7 @@ class _Synset(NamedTuple):
     words: list[str]
     pointers: list[tuple[str, str]]
     is_satellite: bool
+    definition: str
 
 
 def read(files: Sequence[File], where: str) -> Iterator[Record]:
@@ -81,7 +82,9 @@ def _read_data(file: File, letter: str) -> Iterator[tuple[str, _Synset]]:
                 raise ValueError
         except (ValueError, IndexError) as error:
             raise at_line(file, number, f"this is no whole synset. {_CUT_OFF}") from error
-        yield f"{fields[0]}-{letter}", _Synset(words, pointers, fields[2] == "s")
+        # A gloss is a definition, and then examples in quotes.
+        definition = line.partition("|")[2].partition('; "')[0].strip()
+        yield f"{fields[0]}-{letter}", _Synset(words, pointers, fields[2] == "s", definition)
 
 
 def _read_index(file: File, letter: str) -> Iterator[tuple[tuple[str, str], list[str]]]:
@@ -136,18 +139,18 @@ def _records(
     for offsets in senses.values():
         if missing := [offset for offset in offsets if offset not in ids]:
             raise KeyError(missing[0])
-    for offset, (words, pointers, is_satellite) in synsets.items():
+    for offset, (words, pointers, is_satellite, definition) in synsets.items():
         id_, letter = ids[offset], offset[-1]
-        synonyms = [(word.replace("_", " "), Rank.SYNONYM) for word in words]
+        synonyms = [Name(word.replace("_", " ")) for word in words]
         synonyms += [
-            (form.replace("_", " "), Rank.INFLECTION)
+            Name(form.replace("_", " "), Rank.INFLECTION)
             for word in words
             for form in irregular.get((word.lower(), letter), ())
         ]
         part = PARTS_OF_SPEECH[letter]
-        yield Concept(
-            id_, synonyms[0][0], synonyms[1:], [part], (), part if letter in "nv" else None
-        )
+        taxonomy = part if letter in "nv" else None
+        label, *others = synonyms
+        yield Concept(id_, label.text, others, [part], (), taxonomy, definition=definition)
         yield AltId(offset, id_)
         yield from (AltId(sense_id(word, offset), id_) for word in words[1:])
         if is_satellite:

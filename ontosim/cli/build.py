@@ -1,101 +1,94 @@
-"""Writing to the store: build and ic."""
+"""Writing to the store: build, add, remove and synonyms."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
+from loaders.catalogue import OPEN_ONTOLOGIES
+from loaders.formats import FORMATS
 from ontosim.cli import console, options
 from ontosim.store import Store
 from ontosim.tables.reader import Layout
 
 log = logging.getLogger("ontosim")
 
-
-def build_starter(path: Path) -> None:
-    from ontosim.building import build as building
-
-    with console.progress() as progress:
-        building.build("starter", store=path, progress=progress)
-        progress("Indexing names for the linker", 0, None)
-        with Store(path) as store:
-            store._linking.prepare()
+_hierarchy = click.option(
+    "--hierarchy",
+    metavar="LIST",
+    help="For OBO ontologies: the relations that make the hierarchy.  [default: is_a]",
+)
 
 
 @click.command()
-@click.argument("format", type=click.Choice(["starter", "umls", "mesh", "wordnet", "obo"]))
+@click.argument("format", type=click.Choice(["starter", *FORMATS]))
 @click.argument("paths", nargs=-1, type=options.FILE)
 @click.option("--name", help="The ontology's name in the store.")
 @click.option("--sab", metavar="LIST", help="For umls: the sources.  [default: MSH,OMIM]")
 @click.option("--rel", metavar="LIST", help="For umls: the relations.  [default: PAR,CHD]")
 @click.option("--language", metavar="LAT", help="For umls: the names' language.  [default: ENG]")
-@click.option("--download", is_flag=True, help="For mesh: fetch the current files from NLM.")
-@click.option("--year", type=click.IntRange(2000, 2200), help="With --download: the edition.")
+@_hierarchy
+@click.option("--download", is_flag=True, help="For mesh: fetch the newest files from NLM.")
+@click.option("--year", type=click.IntRange(1999, 2200), help="With --download: the edition.")
 @options.store
-def build(
-    format: str,
-    paths: Sequence[Path],
-    name: str | None,
-    download: bool,
-    year: int | None,
-    store: options.StoreAccess,
-    **umls: str | None,
-) -> None:
+def build(format: str, paths: Sequence[Path], store: Store, **chosen: Any) -> None:
     """Add ontologies to the store, in place of any of the same name.
 
-    starter downloads WordNet, MeSH and HGNC genes. wordnet with no path reads your nltk_data.
+    starter downloads WordNet, MeSH, HGNC genes and ICD-10-CM. wordnet with no path reads your
+    nltk_data.
     """
     from ontosim.building import build as building
-    from ontosim.building import downloads
 
-    given: dict = {key: value for key, value in umls.items() if value is not None}
-    if given and format != "umls":
+    given = {key: value for key, value in chosen.items() if value is not None}
+    if given.keys() & {"sab", "rel", "language"} and format != "umls":
         raise click.UsageError("--sab, --rel and --language go with umls.")
-    if (download and (format != "mesh" or paths)) or (year and not download):
-        raise click.UsageError("--download goes with mesh and no path, and --year with --download.")
-    if format == "starter" and not paths and not name:
-        build_starter(store.path)
-        return
-    with console.progress() as progress, tempfile.TemporaryDirectory() as folder:
-        if download:
-            paths = downloads.fetch_mesh(Path(folder), year, progress)
-        building.build(format, *paths, store=store.path, name=name, progress=progress, **given)
+    with console.progress() as progress:
+        building.build(format, *paths, store=store.path, progress=progress, **given)
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(OPEN_ONTOLOGIES), case_sensitive=False))
+@_hierarchy
+@options.store
+def add(name: str, hierarchy: str | None, store: Store) -> None:
+    """Download an open ontology, and add it to the store under that name.
+
+    hpo comes with its disease annotations, as the sets omim and orpha.
+    """
+    from ontosim.building import build as building
+
+    with console.progress() as progress:
+        building.add(name, store=store.path, hierarchy=hierarchy, progress=progress)
 
 
 @click.command()
 @click.argument("name")
-@click.argument("files", nargs=-1, required=True, type=options.FILE)
-@click.option("--in", "ontology", metavar="NAME", required=True, help="The ontology.")
-@click.option(
-    "--text", "from_text", is_flag=True, help="The files are a corpus: count its concepts."
-)
-@options.mapper
+@options.store
+def remove(name: str, store: Store) -> None:
+    """Remove an ontology, with its annotations and your synonyms, and give the space back."""
+    from ontosim.building import build as building
+
+    building.remove(name, store=store.path)
+    log.info("Removed %s from %s", name, store.path)
+
+
+@click.command()
+@click.argument("file", required=False, type=options.FILE)
+@options.ontology
+@click.option("--clear", is_flag=True, help="First remove those that you added before.")
 @options.layout
 @options.store
-def ic(
-    name: str,
-    files: Sequence[Path],
-    ontology: str,
-    from_text: bool,
-    mapper: str | None,
-    layout: Layout,
-    store: options.StoreAccess,
+def synonyms(
+    file: Path | None, ontology: str | None, clear: bool, layout: Layout, store: Store
 ) -> None:
-    """Store information content from a table of counts, an ic-*.dat file or your own text."""
-    from ontosim.building.information_content import add_ic
+    """Add your own synonyms and abbreviations, which win over the ontology's names.
 
-    opened = store()
-    with console.progress() as progress:
-        add_ic(
-            opened,
-            ontology,
-            name,
-            files,
-            from_text=from_text,
-            mapper=mapper,
-            layout=layout,
-            progress=progress,
-        )
-    log.info("Stored. Use it with --in %s --ic %s", ontology, name)
+    FILE is a table: a synonym on each row, and then its concept's id or exact name.
+    """
+    from ontosim.building.synonyms import add_synonyms
+
+    if file is None and not clear:
+        raise click.UsageError("Give a table of synonyms, or --clear.")
+    add_synonyms(file or {}, ontology=ontology, clear=clear, layout=layout, store=store.path)

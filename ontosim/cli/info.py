@@ -1,34 +1,45 @@
 """ontosim info"""
 
+from contextlib import closing
+from typing import Any
+
 import click
 
+from ontology_store.reader import Database
 from ontosim.cli import options
-from ontosim.cli.console import say, say_json
+from ontosim.cli.console import say, say_json, warn
 from ontosim.store import Store
+from ontosim.support.old_starter import old_starter_notices
 
 
 @click.command()
 @options.as_json
 @options.store
-def info(as_json: bool, store: options.StoreAccess) -> None:
+def info(as_json: bool, store: Store) -> None:
     """Show what the store holds."""
-    opened = Store(store.path)
-    described = {name: ontology._stored.describe() for name, ontology in opened.items()}
+    with closing(Database(store.path)) as database:
+        described = {name: stored.describe() for name, stored in database.ontologies.items()}
+    warn(old_starter_notices(database.ontologies.values()))
     if as_json:
         say_json(
-            {
-                "store": str(opened.path),
-                "format_version": opened._database.version,
-                "ontologies": described,
-            }
+            {"store": str(store.path), "format_version": database.version, "ontologies": described}
         )
         return
-    say(f"{opened.path} (format version {opened._database.version})")
+    say(f"{store.path} (format version {database.version})")
     for name, facts in described.items():
-        sizes = "{concepts:,} concepts, {edges:,} edges, depth {depth}".format_map(facts)
-        say(f"\n{name}: {sizes}")
-        for key in ("source", "version", "licence"):
-            say(f"  {key}: {facts[key]}")
-        say(f"  information content: {', '.join(facts['ic'])}")
-        if facts["dropped_edges"]:
-            say(f"  edges dropped to break cycles: {len(facts['dropped_edges'])}")
+        _say_ontology(name, facts)
+
+
+def _say_ontology(name: str, facts: dict[str, Any]) -> None:
+    say("\n{}: {concepts:,} concepts, {edges:,} edges, depth {depth}".format(name, **facts))
+    for key in ("source", "version", "licence"):
+        say(f"  {key}: {facts[key]}")
+    say(f"  information content: {', '.join(facts['ic'])}")
+    for key in ("hierarchy", "other_relations", "annotations"):
+        if facts[key]:
+            counts = ", ".join(f"{kind} ({count:,})" for kind, count in facts[key].items())
+            say(f"  {key.replace('_', ' ')}: {counts}")
+    if facts["user_names"]:
+        say(f"  your own synonyms: {facts['user_names']:,}")
+    if facts["dropped_edges"]:
+        say(f"  edges dropped to break cycles: {len(facts['dropped_edges'])}")

@@ -1,0 +1,60 @@
+"""What WordNet lends to the starter's MeSH: trade and lay names, adjectives and definitions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from loaders.starter.borrowed_names import CHEMICALS, DISEASES, BorrowedNames
+from ontology_store.records import AltId, Concept, Edge, Rank, Record, name_key
+
+# Outside anatomy, chemicals and diseases, one spelling too often has another meaning in MeSH.
+_CLINICAL = ("A", *CHEMICALS, *DISEASES)
+
+
+class FirstSenses:
+    """Only a word's first sense counts."""
+
+    def __init__(self, wordnet: Iterable[Record]) -> None:
+        self._synsets: dict[str, Concept] = {}
+        self._words: dict[str, list[str]] = defaultdict(list)  # whose first sense a synset is
+        self._pertaining: list[Edge] = []
+        for record in wordnet:
+            if isinstance(record, Concept):
+                self._synsets[record.id] = record
+                self._note_sense(record.id, record)
+            elif isinstance(record, AltId):
+                self._note_sense(record.id, self._synsets[record.concept])
+            elif isinstance(record, Edge) and record.relation == "pertains_to":
+                self._pertaining.append(record)
+
+    def lend_to(self, names: BorrowedNames) -> None:
+        """Lasix, renal."""
+        mesh_ids = {}
+        for synset, words in self._words.items():
+            owners = {names.owner(word) or "" for word in words if len(word) > 3} - {""}
+            if ".n." not in synset or len(owners) != 1:
+                continue
+            mesh_id = owners.pop()
+            if names.lies_in(mesh_id, _CLINICAL):
+                mesh_ids[synset] = mesh_id
+                names.add(mesh_id, words, "WordNet")
+        for synset, mesh_id in mesh_ids.items():
+            if name_key(names.records[mesh_id].name) in map(name_key, self._words[synset]):
+                names.definitions.setdefault(mesh_id, self._synsets[synset].definition)
+        for edge in self._pertaining:
+            if edge.parent in mesh_ids:
+                names.add(mesh_ids[edge.parent], self._words.get(edge.child, ()), "WordNet")
+
+    def nouns_by_adjective(self) -> dict[str, str]:
+        """Such as "kidney" by "renal"."""
+        return {
+            word: self._synsets[edge.parent].name
+            for edge in self._pertaining
+            for word in self._words.get(edge.child, ())
+            if " " not in self._synsets[edge.parent].name
+        }
+
+    def _note_sense(self, sense: str, synset: Concept) -> None:
+        if sense.endswith((".n.01", ".a.01")):
+            key = name_key(sense.rsplit(".", 2)[0])
+            others = [name.text for name in synset.synonyms if name.rank == Rank.SYNONYM]
+            self._words[synset.id] += [w for w in (synset.name, *others) if name_key(w) == key]
