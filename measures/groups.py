@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from measures.concepts import Measure
+from measures.protocol import Measure
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.graph.taxonomy import Taxonomy
 

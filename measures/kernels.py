@@ -1,4 +1,4 @@
-"""The inner loops of every concept measure.
+"""The inner loops of the measures in best_ancestor.py.
 
 Each measure is the best, over common ancestors, of a formula of that ancestor and a cost. The cost
 is the sum of what each side pays to reach it: edges, or the IC of the node it starts from. A set

@@ -32,6 +32,17 @@ class Reference:
             (leaves(self.below(node)) / len(self.up(node)) + 1) / (leaves(self.graph) + 1)
         )
 
+    def wang_values(self, node):
+        """Edges weigh 0.8, unless they have a `weight`."""
+        costs = nx.single_source_dijkstra_path_length(
+            self.graph, node, weight=lambda _, __, edge: -math.log(edge.get("weight", 0.8))
+        )
+        return {up: math.exp(-cost) for up, cost in costs.items() if up != "virtual"}
+
+    def wang(self, a, b):
+        x, y = self.wang_values(a), self.wang_values(b)
+        return sum(x[c] + y[c] for c in x.keys() & y.keys()) / (sum(x.values()) + sum(y.values()))
+
     def score(self, measure, a, b, ic=None):
         ic, depth = ic or self.seco, self.depth
         edges = {c: self.up(a)[c] + self.up(b)[c] for c in self.up(a).keys() & self.up(b).keys()}
@@ -44,5 +55,6 @@ class Reference:
             "wup": max(2 * depth[c] / (2 * depth[c] + edges[c]) for c in edges),
             "res": res,
             "lin": 1 if a == b else 2 * res / (ic(a) + ic(b)),
+            "wang": self.wang(a, b),
             "jcn": 1 / distance if distance > 1 / JCN_CAP else JCN_CAP,
         }[measure]

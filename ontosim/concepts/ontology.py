@@ -1,85 +1,29 @@
 """One ontology of a store, and the concept queries on it."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from measures import groups, information
-from measures.concepts import Measure, check_measure
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError, unknown_choice
-from ontology_store.reader import StoredOntology
 from ontology_store.records import Rank, name_key
 from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.concepts.linker import type_members
+from ontosim.concepts.resolved import Resolved, Terms, resolve
 from ontosim.concepts.results import (
     Concept,
     ConceptDetails,
     ConceptExplanation,
     Neighbour,
-    taken_notice,
 )
 from ontosim.concepts.terms import TermResolver
 from ontosim.support.sequences import by_position, is_missing, listed
 
 if TYPE_CHECKING:
     import networkx
-
-
-@dataclass(frozen=True, eq=False)
-class Resolved:
-    """Terms that are ready to be scored, any number of times."""
-
-    _stored: StoredOntology = field(repr=False)
-    _concepts: Ragged = field(repr=False)
-    _nodes: Ragged = field(repr=False)
-    approximate: dict[str, Concept]  # the concept taken for each term that the linker guessed
-    unknown: list[str]  # the distinct terms that name nothing
-
-    def __len__(self) -> int:
-        return self._concepts.size
-
-    def __getitem__(self, index: int | slice | Sequence[int] | np.ndarray) -> "Resolved":
-        """Some of the terms, chosen as from a numpy array."""
-        if isinstance(index, slice):
-            index = range(len(self))[index]
-        rows = np.atleast_1d(index) if np.size(index) else np.empty(0, int)
-        concepts, nodes = self._concepts.take(rows), self._nodes.take(rows)
-        return Resolved(self._stored, concepts, nodes, self.approximate, self.unknown)
-
-    @property
-    def taken(self) -> dict[str, dict[str, str]]:
-        """`approximate` as plain JSON values."""
-        return {term: asdict(concept) for term, concept in self.approximate.items()}
-
-    @property
-    def notices(self) -> list[str]:
-        notices = [taken_notice(term, concept) for term, concept in self.taken.items()]
-        if self.unknown:
-            names = ", ".join(map(repr, self.unknown))
-            notices.append(f"Not in {self._stored.name}, so left out: {names}.")
-        return notices
-
-    @cached_property
-    def known(self) -> np.ndarray:
-        return self._concepts.offsets[1:] > self._concepts.offsets[:-1]
-
-    @cached_property
-    def _unknown(self) -> np.ndarray:
-        return np.flatnonzero(~self.known)
-
-    def concepts(self, index: int) -> list[Concept]:
-        """What one of the terms stands for."""
-        numbers = self._concepts.row(range(len(self))[index]).tolist()
-        rows = self._stored.concepts(numbers)
-        return [Concept(rows[number].id, rows[number].name) for number in numbers]
-
-
-Terms = Resolved | Iterable[str]
 
 
 class Ontology:
@@ -112,24 +56,19 @@ class Ontology:
         With `approximate`, the linker's near match is tried first.
         """
         if isinstance(terms, Resolved):
-            if terms._stored.fingerprint != self._stored.fingerprint:
+            if terms.stored.fingerprint != self._stored.fingerprint:
                 raise InputError(
                     f"These terms were not resolved in {self.name}. Resolve them here."
                 )
             return terms
-        terms = [terms] if isinstance(terms, str) else by_position(terms)
-        concepts, guessed = self._resolver.match(terms, approximate)
-        nodes = self._stored.taxonomy.concept_nodes.unite(concepts)
-        resolved = Resolved(self._stored, concepts, nodes, {}, [])
-        unknown = (terms[index] for index in resolved._unknown)
-        resolved.unknown.extend(dict.fromkeys(term for term in unknown if not is_missing(term)))
-        if resolved.unknown and not allow_unknown:
-            raise self._resolver.unknown(resolved.unknown[0])
-        if guessed:
-            for index, term in enumerate(terms):
-                if term in guessed:
-                    resolved.approximate[term] = resolved.concepts(index)[0]
-        return resolved
+        terms = [terms] if isinstance(terms, str) else list(by_position(terms))
+        return resolve(
+            self._stored,
+            self._resolver,
+            terms,
+            approximate=approximate,
+            allow_unknown=allow_unknown,
+        )
 
     def similarity(
         self, a: str, b: str, measure: str = "path", *, ic: str = "seco", scaled: bool = False
@@ -149,8 +88,8 @@ class Ontology:
             raise InputError(
                 f"pairs got {len(a)} and {len(b)} terms. Give equal numbers, or use matrix."
             )
-        scores = kernel.pairs(a._nodes, b._nodes)
-        scores[a._unknown] = scores[b._unknown] = np.nan
+        scores = kernel.pairs(a.nodes, b.nodes)
+        scores[~a.known] = scores[~b.known] = np.nan
         return scores
 
     def matrix(
@@ -161,8 +100,8 @@ class Ontology:
             self.resolve(a),
             self.resolve(b),
         )
-        scores = kernel.matrix(a._nodes, b._nodes)
-        scores[a._unknown] = scores[:, b._unknown] = np.nan
+        scores = kernel.matrix(a.nodes, b.nodes)
+        scores[~a.known] = scores[:, ~b.known] = np.nan
         return scores
 
     def explain(
@@ -176,9 +115,9 @@ class Ontology:
     ) -> ConceptExplanation:
         left, right = self._one(a), self._one(b)
         kernel = self._hierarchy.measure(measure, ic, scaled)
-        score = float(kernel.pairs(left._nodes, right._nodes)[0])
+        score = float(kernel.pairs(left.nodes, right.nodes)[0])
         return ConceptExplanation(
-            score, *self._hierarchy.route(kernel, left._nodes.values, right._nodes.values)
+            score, *self._hierarchy.route(kernel, left.nodes.values, right.nodes.values)
         )
 
     def nearest(
@@ -198,17 +137,17 @@ class Ontology:
         wanted = np.ones(self._stored.concept_count, bool)
         if within is not None:
             is_top = np.zeros(taxonomy.size, bool)
-            is_top[self._one(within)._nodes.values] = True
+            is_top[self._one(within).nodes.values] = True
             below = taxonomy.ancestors.where(is_top[taxonomy.ancestors.values]).lengths() > 0
             wanted &= np.isin(np.arange(len(wanted)), taxonomy.owner[below])
         if types:
             members = type_members([self._stored], listed(types))
             wanted &= np.isin(np.arange(len(wanted)), list(members[0]))
-        wanted[query._concepts.values] = False
+        wanted[query.numbers.values] = False
         candidates = np.flatnonzero(wanted)
         partners = Ragged.from_lengths(np.array([len(candidates)]), candidates)
         kernel = self._hierarchy.measure(measure, ic, False)
-        scores = kernel.one_to_many(query._nodes, taxonomy.concept_nodes, partners)
+        scores = kernel.one_to_many(query.nodes, taxonomy.concept_nodes, partners)
         best = np.argsort(-scores, kind="stable")[:k]
         rows = self._stored.concepts(candidates[best])
         return [Neighbour(*rows[candidates[i]][:2], float(scores[i])) for i in best]
@@ -217,7 +156,7 @@ class Ontology:
         """Every concept that the term may mean."""
         taxonomy, values = self._stored.taxonomy, self._stored.ic(ic)
         details = []
-        for number in self._one(term)._concepts.values.tolist():
+        for number in self._one(term).numbers.values.tolist():
             row, nodes = self._stored.concept(number), taxonomy.concept_nodes.row(number)
             names = self._stored.names_of(number)
             keys = [node.key for node in self._stored.nodes(nodes).values()]
@@ -265,7 +204,6 @@ class Ontology:
 
         With ic="cohort", information content is counted from these very sets.
         """
-        check_measure(measure)
         if aggregate not in groups.AGGREGATES:
             raise unknown_choice("aggregate", aggregate, groups.AGGREGATES)
         a = by_position(a)
@@ -276,7 +214,7 @@ class Ontology:
         distinct: dict[tuple[int, ...], int] = {}
         members = []
         for terms in all_sets:
-            concepts = self.resolve([] if is_missing(terms) else terms)._concepts
+            concepts = self.resolve([] if is_missing(terms) else terms).numbers
             keys = {tuple(concepts.row(i).tolist()) for i in range(concepts.size)} - {()}
             members.append([distinct.setdefault(key, len(distinct)) for key in sorted(keys)])
         taxonomy, every = self._stored.taxonomy, Ragged.from_lists(members)
@@ -293,7 +231,7 @@ class Ontology:
         left, right = every.take(rows), every.take(columns + first_of_b)
         scores = np.full((len(a), every.size - first_of_b), np.nan)
         if left.size and right.size:
-            kernel = Measure(measure, taxonomy, values, scaled=False)
+            kernel = self._hierarchy.measure_with(measure, values)
             scores[np.ix_(rows, columns)] = (
                 groups.simgic_matrix(taxonomy, values, nodes.unite(left), nodes.unite(right))
                 if aggregate == "simgic"

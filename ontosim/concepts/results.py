@@ -1,6 +1,6 @@
 """What concept queries return."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -64,3 +64,9 @@ def path_text(explanation: Mapping[str, Any]) -> str:
 
 def taken_notice(term: str, concept: Mapping[str, Any]) -> str:
     return f"{term!r} was taken for {labelled(concept)}."
+
+
+def without_concept_notice(terms: Sequence[str], ontology: str) -> str:
+    more = f", and {len(terms) - 10:,} more" if len(terms) > 10 else ""
+    names = ", ".join(map(repr, terms[:10]))
+    return f"No concept in {ontology}, so scored by the words alone: {names}{more}."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from measures.concepts import MEASURE_TABLE
 from ontology_store.errors import InputError, StoreError
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.linker import LinkSetup
@@ -80,7 +81,7 @@ class Context:
         ic, stored = self.options.ic or "seco", self.ontologies.stored(ontology)
         if ic in stored.ic_names:
             return ic
-        if measure in ("res", "lin", "jcn"):
+        if MEASURE_TABLE[measure].uses_ic:
             if not any(ic in other.ic_names for other in self.ontologies.values()):
                 stored.ic(ic)  # raises, and lists the choices
             self.notices.append(f"{ontology} has no information content {ic!r}, so it uses seco.")

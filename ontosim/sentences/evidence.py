@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from concept_mapper.text.vocabulary import token_spans
-from measures.concepts import Measure
+from measures.protocol import Measure
 from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.sentences.units import Units
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from measures.concepts import MEASURE_TABLE
 from ontology_store.errors import InputError
 from ontosim.support.limits import MAX_TERM_CHARACTERS
 
@@ -28,7 +29,7 @@ LIMITS = {
 Name = Annotated[str, Field(max_length=200)]
 Term = Annotated[str, Field(max_length=MAX_TERM_CHARACTERS)]
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
-Measure = Literal["path", "rada", "lch", "wup", "res", "lin", "jcn"]
+Measure = Literal[*MEASURE_TABLE]  # type: ignore[valid-type]
 Json = dict[str, Any]
 
 

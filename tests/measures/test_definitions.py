@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from measures import information, kernels
+from measures import information, kernels, wang
 from measures.concepts import MEASURES
 from ontology_store.arrays.ragged import Ragged
 from tests import samples
@@ -61,6 +61,9 @@ def test_an_ambiguous_name_scores_as_its_best_sense(built, parents, data):
         assert ontology.matrix(["left"], ["right"], measure)[0, 0] == pytest.approx(expected)
         reasons = ontology.explain("left", "right", measure)
         assert reasons.score == pytest.approx(expected)
+        if measure == "wang" and expected == 0:  # they meet only at the virtual root
+            assert reasons.path == []
+            continue
         first, last = reasons.path[0].id, reasons.path[-1].id
         assert first in left and last in right and reasons.ancestor in reasons.path
         assert reference.score(measure, first, last) == pytest.approx(expected)
@@ -70,10 +73,10 @@ def test_an_ambiguous_name_scores_as_its_best_sense(built, parents, data):
 def test_python_compiled_and_threaded_kernels_agree_exactly(small, measure, monkeypatch):
     mesh, ids = small["mesh"], [row[0] for row in samples.DESCRIPTORS]
     left, right = map(list, zip(*product(ids, ids), strict=True))
-    for kernel in (kernels.PAIRS, kernels.MATRIX):
+    for kernel in (kernels.PAIRS, kernels.MATRIX, wang.KERNEL):
         monkeypatch.setattr(kernel, "_steps_left", 10**9)
     interpreted = mesh.pairs(left, right, measure)
-    for kernel in (kernels.PAIRS, kernels.MATRIX):
+    for kernel in (kernels.PAIRS, kernels.MATRIX, wang.KERNEL):
         monkeypatch.setattr(kernel, "_steps_left", 0)
     monkeypatch.setenv("ONTOSIM_THREADS", "3")
     assert np.array_equal(mesh.pairs(left * 200, right * 200, measure), np.tile(interpreted, 200))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from measures.concepts import MEASURE_TABLE
 from measures.joint_vector import joint_cosines
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
@@ -15,19 +16,6 @@ from ontosim.sentences.evidence import Layer
 from ontosim.sentences.protocol import Batch, Method, Uses
 from ontosim.sentences.scorers.weighted import Part, WeightedScorer
 from ontosim.sentences.units import Units, read_concepts, read_words
-
-# Scaled scores at or under these count as 0. The measures differ in what they give unrelated
-# concepts, so each is set to let through about what path lets through: the same concept, a
-# parent or a child, and a sibling.
-THRESHOLDS = {
-    "path": 0.3,
-    "rada": 0.93,
-    "lch": 0.66,
-    "wup": 0.8,
-    "res": 0.7,
-    "lin": 0.8,
-    "jcn": 0.85,
-}
 
 
 def build(context: Context, kind: str, measure: str | None, plain: str | None) -> Method:
@@ -49,7 +37,7 @@ def _build_part(context: Context, name: str, measure: str, plain: bool) -> Metho
     """`name` is wbsm, ubsm, or one ontology."""
     threshold, linker = context.options.threshold, context.ontologies.linker
     if threshold is None:
-        threshold = 0.0 if plain else THRESHOLDS[measure]
+        threshold = 0.0 if plain else MEASURE_TABLE[measure].unit_threshold
     if name == "wbsm":
         name = context.wordnet().name
     if name != "ubsm" and (stored := context.ontologies.stored(name)).format == "wordnet":
