@@ -10,7 +10,8 @@ from ontology_store.errors import InputError, OntosimError, StoreError, UnknownT
 
 if TYPE_CHECKING:
     from ontosim.api import add_ic, evaluate, fit, methods, scorer, train
-    from ontosim.building.build import build
+    from ontosim.building.build import add, build, remove
+    from ontosim.building.synonyms import add_synonyms
     from ontosim.concepts.ontology import Ontology
     from ontosim.sentences.protocol import Scorer
     from ontosim.store import Store, open
@@ -25,12 +26,15 @@ __all__ = [
     "Store",
     "StoreError",
     "UnknownTermError",
+    "add",
     "add_ic",
+    "add_synonyms",
     "build",
     "evaluate",
     "fit",
     "methods",
     "open",
+    "remove",
     "scorer",
     "train",
 ]
@@ -41,8 +45,11 @@ _MODULES = {
     "Ontology": "concepts.ontology",
     "Scorer": "sentences.protocol",
     "Store": "store",
+    "add": "building.build",
+    "add_synonyms": "building.synonyms",
     "build": "building.build",
     "open": "store",
+    "remove": "building.build",
 }
 
 

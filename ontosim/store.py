@@ -51,6 +51,10 @@ class Store(Mapping[str, Ontology]):
     def __len__(self) -> int:
         return len(self._ontologies)
 
+    def __fspath__(self) -> str:
+        """So that a job that writes to a store takes this in place of its path."""
+        return str(self.path)
+
     def __repr__(self) -> str:
         return f"<Store {self.path}>"
 
@@ -170,12 +174,6 @@ class Store(Mapping[str, Ontology]):
         if options:
             raise InputError(f"Give {', '.join(options)} when you make the scorer, not here.")
         return method
-
-    def __call__(self) -> Self:
-        return self
-
-    _linking = property(lambda self: self._ontologies.linker)
-    _database = property(lambda self: self._ontologies.database)
 
     def _opened(self) -> Self:
         self._ontologies.open()

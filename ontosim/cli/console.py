@@ -28,7 +28,7 @@ def say(text: str = "") -> None:
 
 def warn(notices: Iterable[str]) -> None:
     for notice in notices:
-        sys.stderr.write(printable(notice) + "\n")
+        logging.getLogger("ontosim").warning("%s", notice)
 
 
 def say_json(value: Any) -> None:
@@ -44,8 +44,16 @@ def _without_nan(value: Any) -> Any:
 
 
 class StandardErrorHandler(logging.Handler):
+    """Says each thing once, though it may be both logged and returned with a result."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        sys.stderr.write(printable(record.getMessage()) + "\n")
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            sys.stderr.write(printable(message) + "\n")
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 import ontosim
+from loaders.catalogue import STARTER_SUMMARY
 from measures.concepts import MEASURES
 from ontology_store.errors import InputError
 from ontosim.cli import console
@@ -22,7 +23,6 @@ log = logging.getLogger("ontosim")
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 Scoring = dict[str, Any]  # the options of Store.scorer
-StoreAccess = Store
 FILE = click.Path(path_type=Path)
 
 
@@ -36,9 +36,10 @@ def _store(store: str | None) -> Store:
 
 def _build_starter(path: Path) -> None:
     log.warning(
-        "There is no store at %s, so the starter set will be built there: WordNet 3.0, "
-        "MeSH 2024 and HGNC genes, from a download of 66 MB. It takes a minute or two.",
+        "There is no store at %s, so the starter set will be built there: %s. "
+        "It takes about two minutes.",
         path,
+        STARTER_SUMMARY,
     )
     with console.progress() as progress:
         ontosim.build("starter", store=path, progress=progress)
