@@ -15,6 +15,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 NEVER_PUNCTUATION = ("\t", "<>")
 PUNCTUATION = (";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the delimiter
+_MARKDOWN_FENCE = re.compile(r"```\w*")  # around a table that was pasted from a chat or a wiki
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[;,|])) ?"(?:[^"]|"")*+"', re.MULTILINE)
 # A comma or semicolon in prose has a space after it, and a decimal comma has digits around it.
 _IN_TEXT = re.compile(r"\d,\d|[,;] (?=\S)")
@@ -140,6 +141,12 @@ def _joins_whole_rows(physical: list[str], cells: list[str]) -> bool:
 
 
 def rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]:
+    for line, cells in _split_rows(file, encoding, format):
+        is_fence = format.delimiter and len(cells) == 1 and _MARKDOWN_FENCE.fullmatch(cells[0])
+        yield line, [] if is_fence else cells
+
+
+def _split_rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]:
     texts = (
         "\n" if number == 1 and _DECLARED.fullmatch(line) else line
         for number, line in lines(file, encoding)

@@ -33,7 +33,8 @@ def pair(table: Table, kind: str | None) -> Pair | None:
     if identifiers and len(texts) < 2:
         return identifiers
     if len(table.header) == 2 and not named(table, headers.RATING_NAMES):
-        return 0, 1
+        is_numbered_list = len(text_columns(table)) == 1 and _is_record_column(table, 0)
+        return None if is_numbered_list else (0, 1)
     with_spaces = [c for c in texts if any(" " in cell for cell in _filled(table, c))]
     if found := _only_pair(table, texts):
         return found
@@ -136,8 +137,10 @@ def _comparable_columns(table: Table) -> list[int]:
     texts = [column for column in text_columns(table) if not _is_record_column(table, column)]
     fullest = max((len(_filled(table, column)) for column in texts), default=0)
     full = [column for column in texts if 2 * len(_filled(table, column)) > fullest]
-    headed = [column for column in full if table.header[column].strip()]
-    return headed if len(headed) >= 2 else texts
+    main = [column for column in full if plain(table.header[column]) not in headers.REMARK_NAMES]
+    if len(main) >= 2:
+        return main
+    return [c for c in texts if not plain(table.header[c]).startswith("remark")] or texts
 
 
 def _is_record_column(table: Table, column: int) -> bool:

@@ -30,6 +30,8 @@ def find_start(rows: Sequence[Row], layout: Layout, shape: Shape, label: str) ->
     table = [cells[:MOST_COLUMNS_JUDGED] for _, cells in rows]
     if layout.header is not False:
         named = _row_of_known_names([cells for _, cells in rows], layout, shape)
+        if named is None:
+            named = _row_of_own_names(table)
         if named is not None:
             return Start(named, True)
     # A line with no delimiter is a title. One with empty cells is a title only above a header.
@@ -64,11 +66,26 @@ def _row_of_known_names(table: list[list[str]], layout: Layout, shape: Shape) ->
         if chosen and chosen <= set(map(plain, cells)):
             return place
         known = known_names(cells)
+        if place and filled[place] == 1 and plain("".join(cells)) not in headers.TEXT_LIST_NAMES:
+            continue  # "no" or "patient", part of the way down a list, is one of its items
         needed = 1 if shape != "pairs" and filled[place] <= 2 else 2
         # Further down, a row of data could pass for a header, so only a narrower title may precede.
         is_first_full_row = all(count < filled[place] or count == 1 for count in filled[:place])
         if known >= needed and (is_first_full_row or known > 2 or place < 4):
             return place
+    return None
+
+
+def _row_of_own_names(table: list[list[str]]) -> int | None:
+    """A header such as "Nr, Diagnosis", below a title of several cells or a row of groups."""
+    for place in range(min(len(table) - 1, 4), 0, -1):
+        names = [cell.strip() for cell in table[place] if cell.strip()]
+        are_names = len(names) > 1 and all(is_name(name) and name[0].isupper() for name in names)
+        if are_names and any(map(_is_name_of_no_concept, names)):
+            # A header above it would make it a row of data, unless that is only a row of groups.
+            above = [cell for cell in table[0] if cell.strip()]
+            if len(above) < len(names) or _is_header(table) is not True:
+                return place
     return None
 
 

@@ -26,6 +26,7 @@ RATING_NAMES = (
 TEXT_LIST_NAMES = ("sentence", "sentences", "text", "term", "terms")
 LIST_NAMES = (*TEXT_LIST_NAMES, "concept", "concepts", "code", "codes")
 ROW_ID_NAMES = ("id", "pairid", "pair", "index", "row", "no", "number", "set", "patient", "pmid")
+REMARK_NAMES = ("", "remark", "remarks", "comment", "comments", "notes", "status")
 COUNT_NAMES = ("count", "counts", "frequency", "freq")
 SIDES = (
     ("1", "2"),

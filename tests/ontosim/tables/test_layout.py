@@ -78,6 +78,25 @@ def test_a_line_that_may_be_a_header_is_asked_about(first):
     assert [taken(file, "terms", header=said)[1].size for said in (True, False)] == [3, 4]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Values,,\nNr,Diagnosis,Comparator\n1,gout,asthma\n",
+        "Study:,Pilot\nDiagnosis,Comparator\ngout,asthma\n",
+        "```csv\nDiagnosis,Comparator\ngout,asthma\n```\n",
+        "Diagnosis,Comparator,Remarks\ngout,asthma,checked\n",
+    ],
+)
+def test_what_surrounds_a_table_is_passed_over(content):
+    names, table = taken(in_memory(content), "terms")
+    assert (names, table.size) == (["Diagnosis", "Comparator"], 1)
+
+
+def test_a_numbered_list_is_no_list_of_pairs():
+    with pytest.raises(LayoutError, match="--columns"):
+        taken(in_memory("Nr,Diagnosis\n1,gout\n"), "terms")
+
+
 def test_columns_that_may_be_either_are_asked_about():
     file = in_memory("Source,Target,Disease,Symptom\npubmed,trial,asthma,cough\n")
     with pytest.raises(LayoutError, match="--columns"):
@@ -94,6 +113,8 @@ def test_ids_of_concepts_are_terms_and_other_ids_are_not():
     ("name", "content", "texts"),
     [
         ("a.txt", "Diagnosis\nasthma\ngout\n", ["asthma", "gout"]),
+        ("input", "MRN\tProblem\nA17\tasthma\n", ["asthma"]),
+        ("a.csv", "gout\nno\nasthma\n", ["gout", "no", "asthma"]),
         ("a.txt", "disease\nasthma\n", ["disease", "asthma"]),
         (
             "a.csv",
