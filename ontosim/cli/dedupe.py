@@ -1,50 +1,91 @@
 """ontosim dedupe"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ontosim.cli import console, options
+from ontosim.retrieval.dedupe import Duplicate
 from ontosim.store import Store
-from ontosim.tables.reader import Layout
-from ontosim.tables.texts import read_texts
-from ontosim.tables.writer import Cell, write_table
+from ontosim.tables.reader import Layout, open_table
+from ontosim.tables.texts import text_rows
+from ontosim.tables.writer import Cell, write_extended, write_table
 
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@options.method
 @click.option(
     "--threshold",
     type=float,
-    help="The least score of a duplicate.  [default: 3.75 of 4, 0.8 of 1]",
+    help="Join sentences that score this much under --method and do not conflict, with no proof.",
+)
+@options.method
+@click.option(
+    "--unique", is_flag=True, help="Write the input without its duplicates, not the groups."
 )
 @options.as_json
 @options.output
 @options.scoring
 @options.layout
-@options.store
+@options.store_with_cues
 def dedupe(
     file: Path,
     method: str,
     threshold: float | None,
+    unique: bool,
     as_json: bool,
     output: Path | None,
     scoring: options.Scoring,
     layout: Layout,
     store: Store,
 ) -> None:
-    """Group a file's near-duplicate sentences, never joining two that conflict."""
+    """Group a file's sentences that state the same, and show why, or remove the duplicates."""
     options.check_output(output, as_json)
-    lines, texts = read_texts(file, layout)
-    scorer = store.scorer(method, **scoring)  # any download or build shows its own progress first
-    with console.progress() as progress:
-        groups = store.dedupe(texts, scorer, threshold=threshold, progress=progress)
+    if unique and as_json:
+        raise click.UsageError("--unique writes a table. For JSON Lines, end --output in .jsonl.")
+    with open_table(file, layout, "list") as table:
+        rows = list(text_rows(table, layout))
+        console.warn(table.notices)
+        lines, texts = [line for line, _ in rows], [text for _, text in rows]
+        # Any download or build shows its own progress first.
+        scorer = method if threshold is None else store.scorer(method, **scoring)
+        with console.progress() as progress:
+            groups = store.duplicate_groups(texts, scorer, threshold=threshold, progress=progress)
+        if unique:
+            dropped = {member.position for group in groups for member in group[1:]}
+            kept = (cells for row, (_, cells) in enumerate(table.rows()) if row not in dropped)
+            write_extended(output, table, [], kept)
+            console.warn([f"Left out {len(dropped):,} of {len(rows):,} rows as duplicates."])
+            return
     if as_json:
-        members = [[{"line": lines[i], "text": texts[i]} for i in group] for group in groups]
-        console.say_json({"method": scorer.name, "groups": members})
+        members = [[_as_json(member, lines, texts) for member in group] for group in groups]
+        console.say_json({"method": _name(method), "threshold": threshold, "groups": members})
         return
-    rows: list[list[Cell]] = [
-        [n, lines[i], texts[i]] for n, group in enumerate(groups, 1) for i in group
+    cells: list[list[Cell]] = [
+        [number, lines[m.position], texts[m.position], _joined_to(m, lines) or "", m.describe()]
+        for number, group in enumerate(groups, 1)
+        for m in group
     ]
-    write_table(output, ["group", "line", "text"], rows)
+    write_table(output, ["group", "line", "text", "joined_to", "reason"], cells)
+
+
+def _name(method: str) -> str:
+    from ontosim.sentences.methods import column_name
+
+    return column_name(method)
+
+
+def _joined_to(member: Duplicate, lines: list[int]) -> int | None:
+    return None if member.joined_to is None else lines[member.joined_to]
+
+
+def _as_json(member: Duplicate, lines: list[int], texts: list[str]) -> dict[str, Any]:
+    return {
+        "line": lines[member.position],
+        "text": texts[member.position],
+        "joined_to": _joined_to(member, lines),
+        "reason": member.reason,
+        "equivalences": [equivalence._asdict() for equivalence in member.equivalences],
+        "score": member.score,
+    }

@@ -38,8 +38,14 @@ class _Opened(NamedTuple):
 class Ontologies(Mapping[str, Ontology]):
     """The file is opened on first need, so a job that uses no ontology needs no store."""
 
-    def __init__(self, path: Path, when_missing: Callable[[Path], object] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        when_missing: Callable[[Path], object] | None = None,
+        cues: Sequence[tuple[str, str, str]] = (),
+    ) -> None:
         self.path = path
+        self.cues = cues  # the user's own, for reading statements
         self._when_missing = when_missing
         self._lock = threading.Lock()
         self._opened: _Opened | None = None
@@ -54,7 +60,11 @@ class Ontologies(Mapping[str, Ontology]):
         return len(self.open().parts)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self.path.resolve(), self.fingerprints() if self._opened else None)
+        return _reopen, (
+            self.path.resolve(),
+            self.fingerprints() if self._opened else None,
+            self.cues,
+        )
 
     def exists(self) -> bool:
         """Whether it can be used with nothing built or downloaded."""
@@ -133,9 +143,11 @@ class Ontologies(Mapping[str, Ontology]):
         return parts[name]
 
 
-def _reopen(path: Path, fingerprints: dict[str, str] | None) -> Ontologies:
+def _reopen(
+    path: Path, fingerprints: dict[str, str] | None, cues: Sequence[tuple[str, str, str]]
+) -> Ontologies:
     """At the same path, or on another machine at its own ONTOSIM_STORE."""
-    ontologies = Ontologies(path if path.exists() else named_store(None) or path)
+    ontologies = Ontologies(path if path.exists() else named_store(None) or path, cues=cues)
     if fingerprints and not fingerprints.items() <= ontologies.fingerprints().items():
         raise StoreError(
             f"The store at {ontologies.path} is not the one in use where this job was made. "

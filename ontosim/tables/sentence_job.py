@@ -9,7 +9,7 @@ import numpy as np
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.sentences.scorer import SentenceScorer
 from ontosim.support.limits import MAX_TEXT_CHARACTERS
-from ontosim.tables.job import Pairs, Scored
+from ontosim.tables.job import Pairs, Scored, sliced
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class SentenceJob:
     explain: bool = False
     text_limit: int = MAX_TEXT_CHARACTERS
 
+    @sliced
     def run(self, pairs: Pairs) -> Scored:
         results = [scorer.score_with_notices(pairs) for scorer in self.scorers.values()]
         notices = [notice for result in results for notice in result.notices]
@@ -27,10 +28,11 @@ class SentenceJob:
         if self.conflicts or self.explain:
             details = [{} for _ in pairs]
         if self.conflicts:
-            from ontosim.statements.conflicts import conflict_notices, find_conflicts
+            from ontosim.statements.stored import statement_notices, statement_reader
 
-            notices += conflict_notices(self.ontologies)
-            for detail, found in zip(details, find_conflicts(pairs, self.ontologies), strict=True):
+            notices += statement_notices(self.ontologies)
+            conflicts = statement_reader(self.ontologies).conflicts(pairs)
+            for detail, found in zip(details, conflicts, strict=True):
                 detail["conflicts"] = [conflict._asdict() for conflict in found]
         if self.explain:
             for detail, (a, b) in zip(details, pairs, strict=True):

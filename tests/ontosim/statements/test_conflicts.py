@@ -27,12 +27,12 @@ CONFLICTS = {
         ("Give 5 mg/kg.", "Give 5 mcg/kg."),
         ("Take 10 mg of A and 20 mg of warfarin.", "Take 20 mg of A and 10 mg of warfarin."),
         ("We enrolled 120 patients.", "We enrolled 12 patients."),
-        ("Take it twice daily.", "Take it three times daily."),
         ("Blood pressure was 120/80 mmHg.", "Blood pressure was 120/100 mmHg."),
         ("Store at -20 °C.", "Store at 20 °C."),
         ("The fever was 39 °C.", "The fever was 98.6 °F."),
         ("Survival was 45% at five years.", "Survival was 54% at five years."),
     ],
+    "frequency": [("Take it twice daily.", "Take it three times daily.")],
     "opposites": [
         ("The drug increased blood pressure.", "The drug lowered blood pressure."),
         ("hypertension", "hypotension"),
@@ -105,7 +105,7 @@ NOTES = [
 
 
 def test_dedupe_never_joins_a_conflict_even_through_a_third_sentence(small):
-    groups = small.dedupe(NOTES, "fast")
+    groups = small.dedupe(NOTES, "fast", threshold=3.75)
     assert groups[:2] == [[0, 3], [1, 7]]
     assert groups[2:] in ([[4, 5]], [[5, 6]])
 
@@ -118,5 +118,9 @@ def test_search_finds_a_synonym_among_many(run, tmp_path):
 
 
 def test_dedupe_reports_lines(run):
-    rows = run.table("dedupe", "-", "--method", "jaccard", input="\n".join(NOTES[:3] + NOTES[-1:]))
-    assert rows == [["group", "line", "text"], ["1", "2", NOTES[1]], ["1", "4", NOTES[1]]]
+    rows = run.table("dedupe", "-", input="\n".join(NOTES[:3] + NOTES[-1:]))
+    assert rows == [
+        ["group", "line", "text", "joined_to", "reason"],
+        ["1", "2", NOTES[1], "", "first"],
+        ["1", "4", NOTES[1], "2", "identical"],
+    ]

@@ -1,0 +1,1 @@
+"""Where aligned statements disagree."""

@@ -1,0 +1,113 @@
+"""Opposite words, swapped roles, and one concept in another's place."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from ontosim.statements.alignment import Alignment, are_opposites, main_terms, says_the_same
+from ontosim.statements.conflicts.setting import Setting, conflict, is_claim, nearly_all_match
+from ontosim.statements.records import Conflict, Context, Kind, Statement
+from ontosim.statements.roles import find_swaps
+
+_PREFIXES = [
+    ("hyper", "hypo"),
+    ("tachy", "brady"),
+    ("over", "under"),
+    ("pre", "post"),
+    ("intra", "extra"),
+    ("endo", "exo"),
+    ("macro", "micro"),
+    ("homo", "hetero"),
+    ("pro", "anti"),
+]
+_SHORTEST_ROOT = 4
+_AXES_OF_PEOPLE = ("relative", "lineage")
+# Beside a substitution, one more word may differ for every so many that match.
+_MATCHES_FOR_A_DIFFERENCE = 3
+_MOST_DIFFERENCES = 12
+
+
+def opposed_pairs(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]:
+    """A denied word takes no side: "not increased" agrees with "decreased"."""
+    pairs = [(x, y) for x, y in alignment.pairs if x.topic != y.topic and _take_sides(x, y)]
+    for x, y in [*pairs, *_pairs_by_prefix(alignment)]:
+        if x.is_denied or y.is_denied or Context.HISTORICAL in x.context.keys() ^ y.context.keys():
+            continue
+        setting = Setting(alignment, x, y)
+        if not setting.is_shared(counted=0 if x.poles else 1):
+            continue
+        if is_claim(x, y) or setting.is_otherwise_alike():
+            yield x, y
+
+
+def opposites_conflict(alignment: Alignment, x: Statement, y: Statement) -> Conflict:
+    is_person = any(pole.axis in _AXES_OF_PEOPLE for pole in x.poles)
+    return conflict(alignment, Kind.PERSON if is_person else Kind.OPPOSITES, [x], [y])
+
+
+def _take_sides(x: Statement, y: Statement) -> bool:
+    sides = {pole.side for pole in (*x.poles, *y.poles)}
+    return are_opposites(x, y) and ("any" not in sides or "same" in sides)
+
+
+def _pairs_by_prefix(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]:
+    theirs = {y.topic: y for y in alignment.unmatched(alignment.b.statements) if y.is_term}
+    for x in alignment.unmatched(alignment.a.statements):
+        yield from ((x, theirs[word]) for word in with_other_prefix(x.topic) if word in theirs)
+
+
+def with_other_prefix(topic: str) -> Iterator[str]:
+    for prefixes in _PREFIXES:
+        for own, other in (prefixes, prefixes[::-1]):
+            if topic.startswith(own) and len(topic) - len(own) >= _SHORTEST_ROOT:
+                yield other + topic.removeprefix(own)
+
+
+def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
+    if not nearly_all_match(alignment):
+        return
+    ours = []
+    for x, y in find_swaps(alignment):
+        is_matched = all(says_the_same(s, alignment.partner[s]) for s in (x, y))
+        if is_matched and not (x.is_minor and y.is_minor) and not says_the_same(x, y):
+            ours += [x, y]
+    if ours:
+        kind = Kind.ROLES if any(s.is_term for s in ours) else ours[0].kind
+        yield conflict(alignment, kind, ours, [alignment.partner[s] for s in ours])
+
+
+def opposed_directions(alignment: Alignment) -> Iterator[Conflict]:
+    """As "to the ICU" and "from the ICU", or "reduced by 5%" and "reduced to 5%"."""
+    for x, y in alignment.pairs if nearly_all_match(alignment) else ():
+        opposed = {"to", "by"} if x.kind == Kind.QUANTITY else {"to", "from"}
+        if {x.preposition, y.preposition} == opposed and not x.is_minor:
+            kind = Kind.ROLES if x.is_term else x.kind
+            yield conflict(alignment, kind, alignment.a.item_of(x), alignment.b.item_of(y))
+            return
+
+
+def substitution(alignment: Alignment) -> Iterator[Conflict]:
+    """Some assertion must be shared: "has asthma" and "has eczema" may both be true."""
+    pairs = alignment.pairs
+    if not all(says_the_same(x, y) for x, y in pairs) or all(x.is_denied for x, _ in pairs):
+        return
+    ours = main_terms(alignment.unmatched(alignment.a.statements))
+    theirs = main_terms(alignment.unmatched(alignment.b.statements))
+    if len(ours) + len(theirs) > _MOST_DIFFERENCES:
+        return
+    for x, y in product(ours, theirs):
+        rest = [s for s in ours + theirs if not _in_one_name(s, x) and not _in_one_name(s, y)]
+        if len(rest) > len(pairs) // _MATCHES_FOR_A_DIFFERENCE:
+            continue
+        if (x.context.keys() ^ y.context.keys()) <= {Context.CURRENT} and _differ(alignment, x, y):
+            yield conflict(alignment, Kind.CONCEPT, [x], [y], whole_names=True)
+            return
+
+
+def _in_one_name(statement: Statement, other: Statement) -> bool:
+    return statement is other or (other.mention is not None and statement.mention == other.mention)
+
+
+def _differ(alignment: Alignment, x: Statement, y: Statement) -> bool:
+    if x.mention and y.mention and x.mention.concept != y.mention.concept:
+        return alignment.are_alternatives(x, y)
+    return x.is_label and y.is_label

@@ -1,0 +1,1 @@
+"""From a text to its statements: tokens, then pieces, then clauses, then context."""

@@ -1,0 +1,78 @@
+"""A text to its statements, in one pass over each stage."""
+
+from collections.abc import Iterator, Sequence
+
+from ontosim.statements.reading import clauses
+from ontosim.statements.reading.context import apply_cues
+from ontosim.statements.reading.lexicon import Markers, word_class
+from ontosim.statements.reading.pieces import Piece, PieceReader, read_tokens
+from ontosim.statements.reading.tense import read_tense
+from ontosim.statements.reading.tokens import Token
+from ontosim.statements.records import ConceptSpan, Kind, Passage, Span, Statement
+
+
+def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = ()) -> Passage:
+    tokens = read_tokens(text)
+    pieces = PieceReader(tokens, markers, has_lower_case=not text.isupper()).pieces()
+    statements: list[Statement] = []
+    spans: list[Span] = []
+    subject, items = None, 0
+    for number, clause in enumerate(clauses.split_clauses(pieces)):
+        idle_cues = apply_cues(clause)
+        tense = read_tense([piece for item in clause for piece in item])
+        spans.append(Span(clause[0][0].span.start, clause[-1][-1].span.end))
+        for item in clause:
+            clauses.mark_prepositions(item)
+            subject = clauses.tie_details(item, subject)
+            stated = [*clauses.either_or(item), *_distinct(clauses.in_active_order(item))]
+            _count_tablets(stated)
+            for statement in stated:
+                statement.clause, statement.item, statement.tense = number, items, tense
+            statements += stated
+            items += 1
+        statements += [_cue_as_statement(cue, number, items - 1) for cue in idle_cues]
+    _mark_mentions(statements, mentions)
+    return Passage(text, statements, spans, _pronouns(tokens))
+
+
+def _distinct(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """ "Daily at bedtime" says "daily" twice."""
+    seen = set()
+    for statement in statements:
+        if statement.kind == Kind.FREQUENCY:
+            value = statement.value
+            said = (value if isinstance(value, str) else value.times_a_day, statement.subject)
+            if said in seen:
+                continue
+            seen.add(said)
+        yield statement
+
+
+def _count_tablets(statements: Sequence[Statement]) -> None:
+    """ "Two 500 mg tablets" is a dose of 1 g."""
+    for count, strength, form in zip(statements, statements[1:], statements[2:], strict=False):
+        is_counted = count.topic == "count" and strength.topic == "mass" and not count.is_term
+        if is_counted and form.topic in ("tablet", "capsul") and not strength.is_term:
+            unit = strength.value.unit
+            size = unit.size * count.value.numbers[-1]
+            strength.value = strength.value._replace(unit=unit._replace(size=size))
+            strength.start = count.start
+
+
+def _cue_as_statement(piece: Piece, clause: int, item: int) -> Statement:
+    topic = piece.cue.context if piece.cue else piece.word
+    return Statement(Kind.CONCEPT, topic, *piece.span, is_minor=True, clause=clause, item=item)
+
+
+def _mark_mentions(statements: Sequence[Statement], mentions: Sequence[ConceptSpan]) -> None:
+    waiting = sorted(mentions, reverse=True)
+    for statement in sorted(statements, key=lambda statement: statement.start) if waiting else ():
+        while waiting and waiting[-1].end <= statement.start:
+            waiting.pop()
+        if waiting and waiting[-1].start <= statement.start and statement.end <= waiting[-1].end:
+            statement.mention = waiting[-1] if statement.may_be_in_name else None
+
+
+def _pronouns(tokens: Sequence[Token]) -> frozenset[str]:
+    words = {token.word for token in tokens}
+    return frozenset(sex for sex in ("male", "female") if not words.isdisjoint(word_class(sex)))

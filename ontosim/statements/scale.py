@@ -1,0 +1,47 @@
+"""Keeping scores true to the rating scale, on which 3 means that something important differs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ontosim.statements.reader import Comparison, Pair, StatementReader
+
+TOP, CONFLICT_CEILING, DUPLICATE_FLOOR = 4.0, 3.0, 3.5
+# With a conflict, the scores from here to the top are pressed in under the ceiling.
+CONFLICT_KNEE = 2.5
+# Long texts that score less are not read. Short ones may be duplicates with no word in common.
+LEAST_SCORE_OF_DUPLICATES = 2.0
+SHORT_TEXT = 70
+
+
+def adjust_scores(reader: StatementReader, pairs: Sequence[Pair], scores: np.ndarray) -> np.ndarray:
+    """Conflicts go to 3 or less, and proven duplicates to 3.5 or more. Each keeps its order."""
+    adjusted = np.array(scores, np.float64)
+    rows = [row for row, score in enumerate(adjusted.tolist()) if _may_change(pairs[row], score)]
+    for row, comparison in zip(rows, reader.compare([pairs[row] for row in rows]), strict=True):
+        adjusted[row] = _adjusted(adjusted[row], comparison)
+    return adjusted
+
+
+def explain_adjustment(reader: StatementReader, a: str, b: str, score: float) -> dict[str, Any]:
+    """What `adjust_scores` does to this score, or None, and the statements behind that."""
+    (comparison,) = reader.compare([(a, b)])
+    change = _adjusted(score, comparison) - score if _may_change((a, b), score) else 0
+    reason = "conflict" if comparison.conflicts else "duplicate"
+    adjustment = {"reason": reason, "before": score, "change": change} if change else None
+    return {"adjustment": adjustment, "statements": reader.explain(a, b)}
+
+
+def _may_change(pair: Pair, score: float) -> bool:
+    a, b = pair
+    return a != b and (score >= LEAST_SCORE_OF_DUPLICATES or max(len(a), len(b)) <= SHORT_TEXT)
+
+
+def _adjusted(score: float, comparison: Comparison) -> float:
+    if comparison.proof is not None:
+        return DUPLICATE_FLOOR + (TOP - DUPLICATE_FLOOR) * score / TOP
+    if comparison.conflicts and score > CONFLICT_KNEE:
+        share = (score - CONFLICT_KNEE) / (TOP - CONFLICT_KNEE)
+        return CONFLICT_KNEE + (CONFLICT_CEILING - CONFLICT_KNEE) * share
+    return score

@@ -1,0 +1,113 @@
+"""A reader over a store, whose ontologies are the concepts that statements ask about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ontology_store.reader import StoredOntology
+from ontosim.concepts.mentions import Mention, find_mentions
+from ontosim.concepts.ontologies import Ontologies
+from ontosim.statements.reader import StatementReader
+from ontosim.statements.reading.lexicon import Cue
+from ontosim.statements.records import ConceptSpan
+
+_GUESSES = ("broader", "approximate")
+# MeSH's anatomy, organisms, diseases, chemicals and procedures. Its other trees are more mixed.
+_MESH_CATEGORIES = "ABCDE"
+_TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
+_MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS = "D27", "F03"
+
+
+def statement_reader(ontologies: Ontologies) -> StatementReader:
+    """With the store's concepts, if there is a store, and its user's cues."""
+    return StatementReader(StoredConcepts(ontologies), [Cue(*row) for row in ontologies.cues])
+
+
+def with_contexts(
+    ontologies: Ontologies, texts: Sequence[str], mentions: Sequence[Sequence[Mention]]
+) -> list[list[Mention]]:
+    reader, result = statement_reader(ontologies), []
+    for text, found in zip(texts, mentions, strict=True):
+        contexts = reader.contexts(text, [(mention.start, mention.end) for mention in found])
+        result.append([replace(m, context=c) for m, c in zip(found, contexts, strict=True)])
+    return result
+
+
+def statement_notices(ontologies: Ontologies) -> list[str]:
+    if StoredConcepts(ontologies).is_available:
+        return []
+    return [
+        "With no ontology in a store, synonyms are not known to conflicts and duplicates. "
+        "Run: ontosim build starter"
+    ]
+
+
+class _Facts(NamedTuple):
+    ancestors: frozenset[str]
+    sorts: frozenset[str]
+
+
+class StoredConcepts:
+    """A concept goes by its ontology and id: "mesh D001241". The store opens on first need."""
+
+    def __init__(self, ontologies: Ontologies) -> None:
+        self._ontologies = ontologies
+        self._facts = lru_cache(maxsize=10_000)(self._look_up)
+
+    @cached_property
+    def is_available(self) -> bool:
+        return self._ontologies.exists() and bool(self._ontologies.linker.default_ontologies())
+
+    def mentions(self, texts: Sequence[str]) -> list[list[ConceptSpan]]:
+        if not texts or not self.is_available:
+            return [[] for _ in texts]
+        setup = self._ontologies.link_setup(None, "dictionary")
+        linked = find_mentions(self._ontologies.linker, texts, setup)
+        return [[_span(m) for m in found if m.match not in _GUESSES] for found in linked]
+
+    def is_broader(self, concept: str, other: str) -> bool:
+        return concept != other and concept in self._facts(other).ancestors
+
+    def are_alternatives(self, concept: str, other: str) -> bool:
+        ours, theirs = self._facts(concept), self._facts(other)
+        if concept in theirs.ancestors or other in ours.ancestors:
+            return False
+        return bool(ours.sorts & theirs.sorts)
+
+    def _look_up(self, concept: str) -> _Facts:
+        name, id_ = concept.rsplit(" ", 1)
+        stored = self._ontologies.stored(name)
+        actions = [r.object for r in stored.relations_from([id_]) if "action" in r.relation]
+        numbers = stored.find_ids([id_, *actions])
+        taxonomy = stored.taxonomy
+        nodes = {
+            key: [node for n in found for node in taxonomy.concept_nodes.row(n).tolist()]
+            for key, found in numbers.items()
+        }
+        above = {
+            a for own in nodes.values() for n in own for a in taxonomy.ancestors.row(n).tolist()
+        }
+        ancestors = {f"{name} {row.id}" for row in stored.nodes(above).values()}
+        return _Facts(frozenset({concept, *ancestors}), _sorts(stored, numbers[id_][0], nodes[id_]))
+
+
+def _span(mention: Mention) -> ConceptSpan:
+    return ConceptSpan(mention.start, mention.end, f"{mention.ontologies[0]} {mention.ids[0]}")
+
+
+def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozenset[str]:
+    if stored.name == "genes":
+        return frozenset("D")  # with MeSH's proteins
+    if stored.format != "mesh":
+        return frozenset(stored.concept(number).types or [stored.name])
+    keys = [row.key for row in stored.nodes(nodes).values()]
+    trees = {key[:3] for key in keys if _TREE_NUMBER.match(key)}
+    if not trees:  # a supplementary record: a chemical, a rare disease or an organism
+        return frozenset("BCD")
+    # The tree does not say which drugs a class holds, so a class is no alternative to a drug.
+    if _MESH_DRUG_CLASSES in trees:
+        return frozenset([_MESH_DRUG_CLASSES])
+    trees = {"C" if tree == _MESH_MENTAL_DISORDERS else tree for tree in trees}
+    return frozenset(tree[0] if tree[0] in _MESH_CATEGORIES else tree for tree in trees)
