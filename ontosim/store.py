@@ -14,10 +14,11 @@ from ontosim.support.locations import StrPath, store_path
 from ontosim.support.sequences import rows_of, texts_of
 
 if TYPE_CHECKING:
+    from ontosim.retrieval.dedupe import Duplicate
     from ontosim.retrieval.search import Hit
     from ontosim.sentences.context import Context
     from ontosim.sentences.scorer import SentenceScorer
-    from ontosim.statements.sentence import Conflict
+    from ontosim.statements.records import Conflict
 
 log = logging.getLogger("ontosim")
 
@@ -25,17 +26,21 @@ log = logging.getLogger("ontosim")
 class Store(Mapping[str, Ontology]):
     """Read-only, and safe to share between threads. It keeps the state that it opened."""
 
-    def __init__(self, path: StrPath) -> None:
-        self._ontologies = Ontologies(Path(path))
+    def __init__(self, path: StrPath, *, cues: StrPath | None = None) -> None:
+        self._ontologies = Ontologies(Path(path), cues=_read_cues(cues))
         self._ontologies.open()
 
     @classmethod
     def deferred(
-        cls, path: StrPath | None = None, when_missing: Callable[[Path], object] | None = None
+        cls,
+        path: StrPath | None = None,
+        when_missing: Callable[[Path], object] | None = None,
+        *,
+        cues: StrPath | None = None,
     ) -> Self:
         """A store that opens on first need, after calling `when_missing` if there is no file."""
         store = cls.__new__(cls)
-        store._ontologies = Ontologies(store_path(path), when_missing)
+        store._ontologies = Ontologies(store_path(path), when_missing, _read_cues(cues))
         return store
 
     @property
@@ -102,10 +107,10 @@ class Store(Mapping[str, Ontology]):
 
     def pair_conflicts(self, pairs: Iterable[Sequence[str]]) -> "list[list[Conflict]]":
         """`conflicts` for each pair, or each row of a frame of two columns."""
-        from ontosim.statements.conflicts import find_conflicts
+        from ontosim.statements.stored import statement_reader
 
         texts = [(a, b) for a, b in map(texts_of, rows_of(pairs, 2))]
-        return find_conflicts(texts, self._ontologies)
+        return statement_reader(self._ontologies).conflicts(texts)
 
     def search(
         self,
@@ -136,11 +141,39 @@ class Store(Mapping[str, Ontology]):
         progress: Progress = no_progress,
         **options: Any,
     ) -> list[list[int]]:
-        """Groups of near-duplicates, as positions. No two sentences in a group conflict."""
-        from ontosim.retrieval.dedupe import dedupe
+        """The positions in each of `duplicate_groups`."""
+        groups = self.duplicate_groups(
+            sentences, method, threshold=threshold, progress=progress, **options
+        )
+        return [[member.position for member in group] for group in groups]
 
-        scorer, texts = self._scorer(method, options), texts_of(sentences)
-        return dedupe(scorer, self._ontologies, texts, threshold, progress)
+    def duplicate_groups(
+        self,
+        sentences: Iterable[str],
+        method: "StrPath | SentenceScorer" = "best",
+        *,
+        threshold: float | None = None,
+        progress: Progress = no_progress,
+        **options: Any,
+    ) -> "list[list[Duplicate]]":
+        """Groups of sentences that are proven to state the same, and why each member is there.
+
+        With a `threshold`, it is enough to score that much under `method` and not to conflict.
+        """
+        from ontosim.retrieval.dedupe_by_proof import dedupe_by_proof
+        from ontosim.statements.stored import statement_notices, statement_reader
+
+        texts = texts_of(sentences)
+        if threshold is None:
+            if method != "best" or any(options.values()):
+                log.warning("Duplicates are found by proof. A method counts only with a threshold.")
+            _log(statement_notices(self._ontologies))
+            return dedupe_by_proof(statement_reader(self._ontologies), texts, progress)
+        from ontosim.retrieval.dedupe_by_score import dedupe_by_score
+
+        scorer = self._scorer(method, options)
+        _log(statement_notices(self._ontologies))
+        return dedupe_by_score(scorer, self._ontologies, texts, threshold, progress)
 
     def link(
         self,
@@ -180,9 +213,20 @@ class Store(Mapping[str, Ontology]):
         return self
 
 
-def open(path: StrPath | None = None) -> Store:
-    """The store at `path`, else at ONTOSIM_STORE, else in the user's data folder."""
-    return Store(store_path(path))
+def open(path: StrPath | None = None, *, cues: StrPath | None = None) -> Store:
+    """The store at `path`, else at ONTOSIM_STORE, else in the user's data folder.
+
+    `cues` is a table of one's own cues for negation and other context.
+    """
+    return Store(store_path(path), cues=cues)
+
+
+def _read_cues(path: StrPath | None) -> Sequence[tuple[str, str, str]]:
+    if path is None:
+        return ()
+    from ontosim.tables.cues import read_cues
+
+    return read_cues(Path(path))
 
 
 # These two hand the rest of the package what is beneath a store, and keep it off the public class.

@@ -26,12 +26,12 @@ Scoring = dict[str, Any]  # the options of Store.scorer
 FILE = click.Path(path_type=Path)
 
 
-def _store(store: str | None) -> Store:
+def _store(store: str | None, cues: Path | None = None) -> Store:
     """A command that never uses it needs none. Only the default store is built unasked."""
     context = click.get_current_context()
     named = store or context.obj
     check_outputs(context.params, store_path(named))
-    return Store.deferred(named, when_missing=None if named else _build_starter)
+    return Store.deferred(named, when_missing=None if named else _build_starter, cues=cues)
 
 
 def _build_starter(path: Path) -> None:
@@ -85,12 +85,15 @@ def _scoring(
     return {**given, "threshold": unit_threshold, **others}
 
 
-store = bundle(
+_store_path = click.option(
+    "--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."
+)
+store = bundle("store", _store, store=_store_path)
+store_with_cues = bundle(
     "store",
     _store,
-    store=click.option(
-        "--store", metavar="PATH", help="The store; else ONTOSIM_STORE, else your own."
-    ),
+    store=_store_path,
+    cues=click.option("--cues", type=FILE, help="A table of your own cues, as for negation."),
 )
 layout = bundle(
     "layout",

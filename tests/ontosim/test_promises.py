@@ -18,7 +18,7 @@ from ontosim.concepts.ontology import Resolved
 from ontosim.concepts.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
 from ontosim.retrieval.search import Hit
 from ontosim.sentences.scorer import SentenceScorer
-from ontosim.statements.sentence import Conflict
+from ontosim.statements.records import Conflict
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMAT_1 = FIXTURES / "format_1"
