@@ -22,6 +22,7 @@ MAX_BATCHES = 16
 RETRY_SECONDS = 5
 BATCH_BYTES = 50_000  # more than the longest single pair of Latin text
 TURN_SECONDS = 0.05
+QUICK_SECONDS = 1
 # Waiting is bounded, so that a stream of single questions, or a stuck batch, stops nothing.
 MOST_SECONDS_GIVING_WAY = 0.5
 MOST_SECONDS_FOR_A_TURN = 20
@@ -90,7 +91,8 @@ class WorkQueue:
                 lambda: self._must_end(work) or self._batches[0] is work, MOST_SECONDS_FOR_A_TURN
             )
             self._changed.wait_for(
-                lambda: self._must_end(work) or not self._singles, MOST_SECONDS_GIVING_WAY
+                lambda: self._must_end(work) or not self._has_quick_single(),
+                MOST_SECONDS_GIVING_WAY,
             )
         if self._must_end(work):
             raise Interrupted(STOPPING)
@@ -101,6 +103,11 @@ class WorkQueue:
         if len(self._batches) >= MAX_BATCHES:
             raise Interrupted(BUSY)
         self._batches.append(work)
+
+    def _has_quick_single(self) -> bool:
+        """One that has run for longer is loading a model, say, and gains little from a wait."""
+        now = time.monotonic()
+        return any(now - single.resumed < QUICK_SECONDS for single in self._singles)
 
     def _must_end(self, work: Work) -> bool:
         return work.is_abandoned or self._is_stopping

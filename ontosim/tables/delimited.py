@@ -15,7 +15,6 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 NEVER_PUNCTUATION = ("\t", "<>")
 PUNCTUATION = (";", ",", "|")
 _DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the delimiter
-_MARKDOWN_FENCE = re.compile(r"```\w*")  # around a table that was pasted from a chat or a wiki
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[;,|])) ?"(?:[^"]|"")*+"', re.MULTILINE)
 # A comma or semicolon in prose has a space after it, and a decimal comma has digits around it.
 _IN_TEXT = re.compile(r"\d,\d|[,;] (?=\S)")
@@ -141,12 +140,6 @@ def _joins_whole_rows(physical: list[str], cells: list[str]) -> bool:
 
 
 def rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]:
-    for line, cells in _split_rows(file, encoding, format):
-        is_fence = format.delimiter and len(cells) == 1 and _MARKDOWN_FENCE.fullmatch(cells[0])
-        yield line, [] if is_fence else cells
-
-
-def _split_rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]:
     texts = (
         "\n" if number == 1 and _DECLARED.fullmatch(line) else line
         for number, line in lines(file, encoding)
@@ -155,7 +148,8 @@ def _split_rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]
     if not format.quoted:
         for number, line in enumerate(texts, 1):
             line = line.removesuffix("\n")
-            yield number, line.split(delimiter) if delimiter else [line]
+            cells = line.split(delimiter) if delimiter else [line]
+            yield number, cells if len(cells) > 1 or not delimiter else _unless_fence(cells)
         return
     spaced = delimiter != "\t"  # typed by hand: a, "b, c"
     if spaced:
@@ -165,10 +159,15 @@ def _split_rows(file: File, encoding: str, format: TableFormat) -> Iterator[Row]
     start = 1
     try:
         for cells in reader:
-            yield start, cells
+            yield start, cells if len(cells) > 1 else _unless_fence(cells)
             start = reader.line_num + 1
     except csv.Error as error:
         problem = (
             f'a quote is left open or has text after it ({error}). Write a quote in a cell as "".'
         )
         raise at_line(file, start, problem) from error
+
+
+def _unless_fence(cells: list[str]) -> list[str]:
+    """Markdown's ``` stands around a table that was pasted from a chat or a wiki."""
+    return [] if re.fullmatch(r"```\w*", "".join(cells)) else cells

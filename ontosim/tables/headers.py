@@ -49,22 +49,23 @@ def _word_set(text: str) -> frozenset[str]:
 RECORD_WORDS = _word_set("id ids nr no num number mrn pmid key index date time code cui")
 # Words that people head columns with, and seldom compare.
 LABEL_WORDS = RECORD_WORDS | _word_set(
-    """abstract after answer before candidate col column comment comparator comparison concept
-    description dx entry field hypothesis input item label name note original output paraphrase
-    phrase premise query question reference remark revised rewrite rewritten score sentence
-    snippet source statement string summary synonym target term text title translation value
-    verbatim version word"""
+    """abbr abbrev abbreviation abstract acronym after alias answer before candidate col column
+    comment comparator comparison concept description dx entry expansion field hypothesis input
+    item label meaning name note original output paraphrase phrase premise query question
+    reference remark revised rewrite rewritten score sentence snippet source statement string
+    summary synonym target term text title translation value verbatim version word"""
 )
 # Words that head a column of terms, but may be terms themselves.
 CATEGORY_WORDS = _word_set(
-    """allergy case category claim cohort complaint condition diagnosis diagnoses disease disorder
-    drug event feature finding gene group indication medication medicine outcome patient phenotype
-    problem procedure reaction report sample set sign subject symptom test treatment type"""
+    """allergy case category claim cohort complaint condition diagnoses diagnosis disease
+    disorder drug event feature finding form gene group indication medication medicine outcome
+    patient phenotype problem procedure reaction report sample set sign subject symptom test
+    treatment type"""
 )
 # Words that go with the others in a column's name.
 QUALIFIER_WORDS = _word_set(
-    """adverse chief clinical first free hpo icd left list local main mapped mesh new of old one
-    other our primary raw right second secondary snomed their to two"""
+    """adverse chief clinical first free hpo icd left list local long main mapped mesh new of old
+    one other our primary raw right second secondary short snomed their to two"""
 )
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from loaders.files import File
 from ontosim.tables import guess_columns as guess
-from ontosim.tables.reader import read_table
+from ontosim.tables.reader import NO_HEADER_FOUND, read_table
 from ontosim.tables.table import Layout, LayoutError, Shape, SizeLimit, Table
 
 
@@ -13,6 +13,7 @@ class Preview(NamedTuple):
     kind: str  # "sentences" or "terms" in pairs, or a column to "map"
     columns: list[int]  # empty where it is unclear
     questions: list[str]
+    notices: list[str]
 
 
 def shape_for(kind: str | None) -> Shape:
@@ -21,20 +22,17 @@ def shape_for(kind: str | None) -> Shape:
 
 def preview(file: File, layout: Layout, kind: str | None, limit: SizeLimit) -> Preview:
     table, questions = _read_guessing(file, layout, shape_for(kind), limit)
-    kind = kind or guess.job(table)
-    # Read as the job will read it, now that nothing is left to guess.
-    settled = layout._replace(header=table.has_header)
-    if table.format.kind == "delimited":
-        settled = settled._replace(delimiter=table.format.delimiter)
-    if shape_for(kind) == "list" and table.format.is_plain_lines:
-        settled = settled._replace(header=layout.header or table.has_header or None)
-    table = read_table(file, settled, shape_for(kind), limit)
+    if kind is None and (kind := guess.job(table)) == "map":
+        # Read it as the job will, but keep the delimiter, which a list might go without.
+        delimiter = table.format.delimiter if table.format.kind == "delimited" else None
+        table, questions = _read_guessing(file, layout._replace(delimiter=delimiter), "list", limit)
     columns = [table.column(name) for name in layout.columns] or _likely_columns(table, kind)
     if kind != "map" and len(table.header) < 2:
         questions.append("Pairs need two columns. Choose a delimiter, or another job.")
     elif not columns:
         questions.append("It is not clear which columns to use. Choose them above.")
-    return Preview(table, kind, columns, questions)
+    notices = [notice for notice in table.notices if not notice.endswith(NO_HEADER_FOUND)]
+    return Preview(table, kind, columns, questions, notices)
 
 
 def _read_guessing(

@@ -34,6 +34,7 @@ __all__ = ["Layout", "Table", "local_file", "open_table", "read_table"]
 # become a vast table.
 FREELY_PADDED_CELLS = 1_000_000
 MAX_PADDING_RATIO = 50
+NO_HEADER_FOUND = "seems to have no header; if it has one, pass --header."
 _NO_LIMIT = SizeLimit()
 
 
@@ -91,8 +92,11 @@ def read_table(
 
     def rows() -> Iterator[Row]:
         for line, cells in source.rows():
-            if line >= body_line and (is_lines or _used_width(cells)):
-                yield line, cells[:width] if shape == "sets" else _padded(cells, width)
+            if line < body_line or not (is_lines or _used_width(cells)):
+                continue
+            if len(cells) != width:
+                cells = cells[:width] if shape == "sets" else _padded(cells, width)
+            yield line, cells
 
     table = Table(
         label=file.label,
@@ -107,7 +111,7 @@ def read_table(
     for notice in [*source.notices, *_left_out(file, title_lines, 0 if is_lines else survey.gaps)]:
         table.add_notice(notice)
     if not header and layout.header is None and not is_lines:
-        table.add_notice(f"{file.label} seems to have no header; if it has one, pass --header.")
+        table.add_notice(f"{file.label} {NO_HEADER_FOUND}")
     return table
 
 
@@ -165,23 +169,29 @@ def _widest_allowed(
 
 
 def _within_limits(file: File, source: Source, shape: Shape, limit: SizeLimit) -> Iterator[Row]:
+    """Every row passes through here, so each check is skipped where it can be."""
+    is_text, is_padded = source.format.kind == "delimited", shape != "sets"
+    counts_characters = limit.characters != _NO_LIMIT.characters
     given = cells_read = filled_rows = width = characters = 0
     for line, cells in source.rows():
-        if len(cells) > MAX_COLUMNS:
-            problem = f"over {MAX_COLUMNS:,} columns, which is the limit. Remove some."
-            raise at_line(file, line, problem)
-        characters += len(cells) + sum(map(len, cells))
-        if characters > limit.characters:
-            problem = f"over {limit.characters:,} characters, the limit here"
-            raise InputError(f"{file.label} has {problem}. Split it.")
-        pause()
+        count = len(cells)
+        if count > width:
+            if count > MAX_COLUMNS:
+                problem = f"over {MAX_COLUMNS:,} columns, which is the limit. Remove some."
+                raise at_line(file, line, problem)
+            width = max(width, _used_width(cells))
+        if counts_characters:
+            pause()  # only a server sets this limit
+            characters += count + sum(map(len, cells))
+            if characters > limit.characters:
+                problem = f"over {limit.characters:,} characters, the limit here"
+                raise InputError(f"{file.label} has {problem}. Split it.")
         # An empty cell takes a byte in a text file, but may take none in the other formats.
-        given += len(cells) if source.format.kind == "delimited" else len(cells) - cells.count("")
-        cells_read += len(cells)
-        if shape != "sets" and (used := _used_width(cells)):
-            filled_rows, width = filled_rows + 1, max(width, used)
-        size = max(cells_read, filled_rows * width)
-        if size > FREELY_PADDED_CELLS and size > MAX_PADDING_RATIO * given:
+        given += count if is_text else count - cells.count("")
+        cells_read += count
+        filled_rows += is_padded and any(cells)
+        allowed = FREELY_PADDED_CELLS + MAX_PADDING_RATIO * given
+        if cells_read > allowed or filled_rows * width > allowed:
             raise InputError(
                 f"{file.label} has over {FREELY_PADDED_CELLS:,} cells, and under 1 in "
                 f"{MAX_PADDING_RATIO} is filled, which is the limit. Remove the unused columns."
@@ -213,7 +223,9 @@ def _survey(
         if count > most_rows:
             raise InputError(f"{file.label} has over {most_rows:,} rows, the limit here. Split it.")
         filled += 1
-        gaps, width = count - filled, max(width, used)
+        gaps = count - filled
+        if used > width:
+            width = used
     return _Survey(count, filled, gaps, width)
 
 
@@ -226,4 +238,4 @@ def _used_width(cells: Sequence[str]) -> int:
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
-    return cells if len(cells) == width else cells[:width] + [""] * (width - len(cells))
+    return cells[:width] + [""] * (width - len(cells))

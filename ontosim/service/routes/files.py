@@ -78,7 +78,7 @@ def preview_file(upload: Settings, content: Content, backend: UsesBackend) -> Fi
     sheets = xlsx.filled_sheets(file) if xlsx.is_xlsx(file) else []
     sheet = layout.sheet or next(iter(sheets), None)
     try:
-        table, kind, columns, questions = preview(
+        table, kind, columns, questions, notices = preview(
             file, layout._replace(sheet=sheet), upload.kind, LIMIT
         )
     except InputError as error:
@@ -97,7 +97,7 @@ def preview_file(upload: Settings, content: Content, backend: UsesBackend) -> Fi
         sheets=sheets,
         sheet=sheet,
         questions=questions,
-        notices=table.notices,
+        notices=notices,
         kind=kind,
         delimiter=names.get(table.format.delimiter, table.format.delimiter),
         header=table.has_header,
