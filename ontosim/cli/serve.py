@@ -39,7 +39,7 @@ log = logging.getLogger("ontosim")
     help="A method or model to offer; the first is the default.",
 )
 @options.scoring
-@options.store
+@options.store_with_cues
 def serve(
     host: str,
     port: int,

@@ -90,3 +90,26 @@ def test_no_table_is_written_over_any_store(tmp_path):
     path = samples.write(tmp_path / "old.sqlite", b"SQLite format 3\0")
     with pytest.raises(ontosim.InputError, match="is a store"):
         write_table(path, ["a"], [])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["sentences", "--method", "jaccard", "--file"],
+        ["concepts", "--file"],
+        ["dedupe", "--method", "jaccard"],
+        ["search", "--method", "jaccard", "fever"],
+        ["link", "--file"],
+        ["matrix", "--file"],
+        ["sets", "--file"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_no_command_writes_over_its_input_or_the_store(run, tmp_path, small_path, command):
+    source = samples.write(tmp_path / "in.tsv", "eye\tface\n")
+    store = shutil.copy(small_path, tmp_path / "store.sqlite")
+    for victim in (source, store):
+        before, link = victim.read_bytes(), tmp_path / f"{victim.stem}-link.tsv"
+        link.symlink_to(victim)
+        assert "would destroy" in run.fails(*command, source, "--store", store, "--output", link)
+        assert victim.read_bytes() == before
