@@ -27,7 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        _move_into_place(draft, target)
     except OSError as error:
         raise OntosimError(
             f"Cannot write {path}: {error.strerror or error}. It is unchanged. "
@@ -36,6 +36,18 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _move_into_place(draft: Path, target: Path) -> None:
+    """Windows refuses to rename over a file that is open. The work is then kept beside it."""
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        kept = draft.replace(target.with_stem(f"{target.stem}.new-{secrets.token_hex(2)}"))
+        raise OntosimError(
+            f"Cannot replace {target}: a program, perhaps this one, has it open. It is unchanged, "
+            f"and the new version is {kept}. Close the old one, and rename the new one to it."
+        ) from error
 
 
 def remove_leftovers(path: Path) -> None:

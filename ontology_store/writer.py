@@ -275,6 +275,7 @@ def editing(path: Path) -> Iterator[Editor]:
             Connection(path).close()  # refuses what is no store, or too new a one
             if not os.access(path, os.W_OK):
                 raise StoreError(f"{path} is read-only. Make it writable, or name another store.")
+            _check_no_other_writer(path)
             shutil.copyfile(path, draft)
         try:
             with closing(sqlite3.connect(draft)) as file:
@@ -292,3 +293,15 @@ def editing(path: Path) -> Iterator[Editor]:
                 f"Cannot write {path}: {getattr(error, 'orig', error)}. It is unchanged. "
                 "A build needs free disk space for a second copy of the store."
             ) from error
+
+
+def _check_no_other_writer(path: Path) -> None:
+    """What another SQLite program has not yet committed would be missing from the copy."""
+    try:
+        with closing(sqlite3.connect(path, timeout=1)) as file:
+            file.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        raise StoreError(
+            f"Another program is writing to {path} ({error}). It is unchanged. "
+            "Finish or close that one, and try again."
+        ) from error

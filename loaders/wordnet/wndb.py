@@ -41,7 +41,7 @@ def read(files: Sequence[File], where: str) -> Iterator[Record]:
         synsets.update(synset for file in data for synset in _read_data(file, letter))
         senses.update(entry for file in index for entry in _read_index(file, letter))
     if not synsets:
-        raise InputError(f"{where} has no WordNet data.noun. Name WordNet's dict folder or zip.")
+        raise InputError(f"{where} has no WordNet data.noun. Name WordNet's folder, zip or tar.")
     try:
         yield from _records(synsets, senses, _irregular_forms(files, senses))
     except (KeyError, ValueError) as error:

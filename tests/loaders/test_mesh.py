@@ -1,3 +1,4 @@
+import datetime
 import gzip
 import http.server
 import threading
@@ -127,6 +128,41 @@ def test_downloading_tries_both_folders_and_a_cut_download_harms_nothing(run, nl
     files["/2025/xmlmesh/supp2025.gz"] = (packed[:50], len(packed))
     assert "supp2025.gz failed" in run.fails(*command, 2025)
     assert store.read_bytes() == before
+
+
+def test_downloading_an_early_year_and_one_that_is_not_yet_published(run, nlm, tmp_path):
+    _, files, _ = nlm
+    this_year = datetime.date.today().year
+    for name, text in (("desc", samples.mesh_xml()), ("supp", SUPPLEMENT)):
+        for path in (
+            f"1999-2010/xmlmesh/{name}2005.xml",
+            f"MESH_FILES/xmlmesh/{name}{this_year - 1}.gz",
+        ):
+            files[f"/{path}"] = (text.encode(), len(text.encode()))
+    command = ("build", "mesh", "--download", "--store", store := tmp_path / "store")
+    run(*command, "--year", 2005)
+    assert ontosim.open(store)["mesh"].version == "2005"
+    assert f"MeSH {this_year} is not published yet" in run(*command).stderr
+    assert ontosim.open(store)["mesh"].version == str(this_year - 1)
+    assert "may not be published yet" in run.fails(*command, "--year", this_year)
+
+
+def test_ascii_files_keep_notes_actions_and_trade_names(stored):
+    details = "MH = Aspirin\nMS = A salicylate.\nPA = Analgesics\nENTRY = Ecotrin|T109|TRD|NRW\n"
+    mesh = stored("mesh", ASCII.replace("MH = Aspirin\n", details))
+    (name,) = mesh.find_names(["ecotrin"])["ecotrin"]
+    assert (name.kind, mesh.definitions([name.concept])) == ("brand", {18: "A salicylate."})
+    assert mesh.relations_from(["D900019"]) == [
+        ("D900019", "pharmacological_action", "D900018", False)
+    ]
+
+
+def test_real_xml_keeps_scope_notes_and_actions(stored, data):
+    mesh = stored("mesh", data / "mesh" / "desc_samples.xml")
+    assert mesh.definitions([0])[0].startswith("An ionophorous, polyether antibiotic")
+    assert ("D000001", "pharmacological_action", "D000900", False) in mesh.relations_from(
+        ["D000001"]
+    )
 
 
 def test_real_samples(built, data):

@@ -2,6 +2,7 @@ import gzip
 import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from benchmark_concepts import nltk_wordnet
@@ -61,6 +62,32 @@ def test_a_cut_off_file_is_named(built, tmp_path, cut, message):
     nouns.write_text(text[:-cut] if cut else text[: text.index("00000008")])
     with pytest.raises(ontosim.InputError, match=message):
         built("wordnet", nouns.parent)
+
+
+@pytest.mark.parametrize("format", ["tar", "gztar", "xztar"])
+def test_a_tar_archive(built, stored, tmp_path, format):
+    folder = samples.write_wordnet(tmp_path / "dict")
+    archive = Path(shutil.make_archive(tmp_path / "WNdb", format, tmp_path, "dict"))
+    assert stored("wordnet", archive).describe() == stored("wordnet", folder).describe()
+    with pytest.raises(ontosim.InputError, match="input0"):
+        built("wordnet", archive.read_bytes()[:300])
+
+
+def test_glosses_are_definitions_without_their_examples(stored, tmp_path):
+    nouns = samples.write_wordnet(tmp_path / "dict") / "data.noun"
+    nouns.write_text(nouns.read_text().replace("a gloss", 'a thing; a being; "an example"'))
+    assert stored("wordnet", nouns.parent).definitions([0]) == {0: "a thing; a being"}
+
+
+@pytest.mark.parametrize("members", ["e3 e2", "s3 s2"])
+def test_wn_lmf_in_a_tar_is_named_by_its_first_member(built, tmp_path, members):
+    text = LMF.replace('synset="x-3"', 'synset="x-2"')
+    text = text.replace('<Synset id="x-2"', f'<Synset id="x-2" members="{members}"')
+    (tmp_path / "omw").mkdir()
+    samples.write(tmp_path / "omw" / "omw-en.xml", text)
+    samples.write(tmp_path / "omw" / "LICENSE", "CC0")
+    archive = Path(shutil.make_archive(tmp_path / "omw", "xztar", tmp_path, "omw"))
+    assert built("wordnet", archive).lookup("geese")[0].name == "Rex"
 
 
 def test_wn_lmf(built):

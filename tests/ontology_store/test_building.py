@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 
 import networkx as nx
@@ -6,14 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontosim
+from ontology_store.reader import Database
 from tests import samples
 
 KNOTTED = {"root": [], "a": ["root", "c"], "b": ["a"], "c": ["b"], "d": ["d", "c"]}
 
 
-def test_a_cycle_is_broken_where_it_keeps_the_way_to_the_root(built, caplog):
+def dropped_edges(folder):
+    return Database(folder / "built.sqlite").ontologies["built"].dropped_edges()
+
+
+def test_a_cycle_is_broken_where_it_keeps_the_way_to_the_root(built, tmp_path, caplog):
     ontology = built("obo", samples.obo(KNOTTED))
-    assert ontology._stored.dropped_edges() == [("a", "c"), ("d", "d")]
+    assert dropped_edges(tmp_path) == [("a", "c"), ("d", "d")]
     assert "a -> c" in caplog.text
     assert ontology.similarity("d", "root") == 1 / 5
 
@@ -23,13 +29,13 @@ def test_a_cycle_is_broken_where_it_keeps_the_way_to_the_root(built, caplog):
         st.sampled_from("abcdef"), st.lists(st.sampled_from("abcdef"), max_size=3), min_size=1
     )
 )
-def test_any_graph_becomes_acyclic_whatever_the_order_of_its_file(built, parents):
+def test_any_graph_becomes_acyclic_whatever_the_order_of_its_file(built, tmp_path, parents):
     forwards = built("obo", samples.obo(parents)).to_networkx()
     backwards = built("obo", samples.obo({id_: parents[id_][::-1] for id_ in reversed(parents)}))
     assert nx.is_directed_acyclic_graph(forwards)
     assert set(forwards.edges) == set(backwards.to_networkx().edges)
     original = nx.DiGraph(parents)
-    assert all(nx.has_path(original, up, low) for low, up in backwards._stored.dropped_edges())
+    assert all(nx.has_path(original, up, low) for low, up in dropped_edges(tmp_path))
 
 
 def test_a_dangling_parent_is_kept_and_reported(built, caplog):
@@ -59,6 +65,18 @@ def test_a_rebuild_replaces_one_ontology_and_keeps_the_rest(tmp_path):
     assert sqlite3.connect(store).execute(
         "SELECT count(*) FROM name WHERE key = 'penam'"
     ).fetchone() == (0,)
+
+
+def test_removing_an_ontology_gives_its_space_back(run, small_path, tmp_path):
+    store = shutil.copy(small_path, tmp_path / "store")
+    run("build", "obo", samples.write(tmp_path / "big.obo", chain(500)), "--store", store)
+    assert store.stat().st_size > 2 * small_path.stat().st_size
+    run("remove", "big", "--store", store)
+    assert store.stat().st_size <= small_path.stat().st_size
+    assert ontosim.open(store)["mesh"].similarity("heart attack", "stroke") == 1 / 3
+    assert "Choose from: wordnet, mesh, genes, drugs" in run.fails(
+        "remove", "big", "--store", store
+    )
 
 
 @pytest.mark.parametrize("content", [b"my notes, which are not a database", "sqlite"])
