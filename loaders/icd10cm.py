@@ -67,6 +67,8 @@ def records(codes: Sequence[Code]) -> Iterator[Record]:
 
 def spellings(text: str) -> list[str]:
     """Without the words in parentheses, which are optional, and with them."""
+    if "(" not in text and "[" not in text:
+        return [text]
     without = re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\])", "", text)
     with_all = re.sub(r"[()]", "", re.sub(r"\s*\[[^\[\]]*\]", "", text))
     return list(dict.fromkeys(" ".join(form.split()) for form in (without, with_all)))
@@ -104,7 +106,7 @@ def _chapter(element: Element) -> Iterator[Code]:
 
 def _diagnosis(element: Element, parent: Code, extensions: Mapping[str, str]) -> Iterator[Code]:
     """`extensions` are the seventh characters that the nearest ancestor defines."""
-    terms = [(note.text or "").strip() for note in element.iterfind("inclusionTerm/note")]
+    terms = [" ".join((note.text or "").split()) for note in element.iterfind("inclusionTerm/note")]
     code = Code(_text(element, "name"), _text(element, "desc"), parent.id, parent.chapter, terms)
     yield code
     if defined := element.findall("sevenChrDef/extension"):

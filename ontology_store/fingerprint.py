@@ -13,7 +13,6 @@ class Fingerprint:
     def __init__(self) -> None:
         self._digest = hashlib.sha256()
         self._groups: dict[str, list[tuple]] = defaultdict(list)
-        self._is_empty = True
 
     def add(self, table: str, row: tuple) -> None:
         group = self._groups[table]
@@ -22,12 +21,10 @@ class Fingerprint:
             self._hash_groups()
 
     def finish(self) -> str:
-        """The empty string where there were no rows."""
         self._hash_groups()
-        return "" if self._is_empty else self._digest.hexdigest()[:16]
+        return self._digest.hexdigest()[:16]
 
     def _hash_groups(self) -> None:
         for group in self._groups.values():
             self._digest.update(ascii(group).encode())
-            self._is_empty = False
         self._groups.clear()

@@ -87,10 +87,15 @@ class StoredOntology:
     _details_digest: str
     _ic: dict[str, np.ndarray] = field(default_factory=dict)
 
+    @property
+    def built_in_format_1(self) -> bool:
+        """Such a build has no definitions, cross-references or kinds of name, even if migrated."""
+        return not self._details_digest
+
     @cached_property
     def cache_key(self) -> str:
         """Changes with the fingerprint, and with kinds of name, definitions and users' names."""
-        if not self._details_digest and not self.user_names:
+        if self.built_in_format_1 and not self.user_names:
             return self.fingerprint
         parts = [self.fingerprint, self._details_digest, self.user_names]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]

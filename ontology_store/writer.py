@@ -9,7 +9,6 @@ import os
 import shutil
 import sqlite3
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -22,29 +21,17 @@ from ontology_store import migrations, schema
 from ontology_store.atomic import replacing
 from ontology_store.connection import APPLICATION_ID, Connection
 from ontology_store.errors import InputError, StoreError
-from ontology_store.fingerprint import Fingerprint
-from ontology_store.graph.freeze import Frozen, Hierarchy
-from ontology_store.graph.taxonomy import NO_CONCEPT, Taxonomy
+from ontology_store.graph.freeze import Hierarchy
+from ontology_store.graph.taxonomy import Taxonomy
 from ontology_store.locking import writer_lock
 from ontology_store.reader import IC_PREFIX
 from ontology_store.records import (
-    KIND_BY_RANK,
-    AltId,
     AnnotationSet,
-    Concept,
-    CrossReference,
-    Edge,
-    Heading,
-    Label,
-    Name,
-    Provenance,
-    Rank,
     Record,
     UserName,
-    name_key,
 )
+from ontology_store.rows import Inserter, Rows, add_nodes, add_records
 
-BATCH_ROWS = 50_000
 _PRAGMAS = (
     "page_size = 8192",
     "journal_mode = OFF",  # the copy is thrown away on any failure
@@ -63,56 +50,11 @@ class BuildReport:
     dangling: list[str]
 
 
-class _Rows:
-    """Inserts one ontology's rows in batches, and hashes them."""
-
-    def __init__(self, connection: sql.Connection, ontology: int) -> None:
-        self.fingerprint = Fingerprint()
-        self.details = Fingerprint()
-        self._connection = connection
-        self._ontology = ontology
-        self._waiting: dict[sql.Table, list[tuple]] = defaultdict(list)
-
-    def add(self, table: sql.Table, *values: object) -> None:
-        self.fingerprint.add(table.name, values)
-        self._insert(table, values)
-
-    def add_detail(self, table: sql.Table, *values: object) -> None:
-        """A row of a table that format 1 lacked, and which the fingerprint so leaves out."""
-        self.details.add(table.name, values)
-        self._insert(table, values)
-
-    def add_name(self, concept: int, name: Name) -> None:
-        key = name_key(name.text)
-        if not key:
-            return
-        values = (concept, name.text, key, int(name.rank))
-        details = (
-            str(name.kind or KIND_BY_RANK[name.rank]),
-            name.term_type,
-            "|".join(name.sources),
-        )
-        self.fingerprint.add("name", values)
-        if name.kind or name.term_type or name.sources:
-            self.details.add("name", (concept, name.text, *details))
-        self._insert(schema.name, values + details)
-
-    def _insert(self, table: sql.Table, values: tuple) -> None:
-        rows = self._waiting[table]
-        rows.append((self._ontology, *values))
-        if len(rows) >= BATCH_ROWS:
-            self.flush()
-
-    def flush(self) -> None:
-        for table, rows in self._waiting.items():
-            statement = table.insert().prefix_with("OR IGNORE").compile(self._connection)
-            self._connection.exec_driver_sql(str(statement), rows)
-        self._waiting.clear()
-
-
 class Editor:
-    def __init__(self, connection: sql.Connection) -> None:
+    def __init__(self, connection: sql.Connection, file: sqlite3.Connection) -> None:
+        """`file` is the driver's connection beneath `connection`, for the bulk of the rows."""
         self.has_removed = False
+        self._file = file
         self._connection = connection
 
     def put_ontology(
@@ -123,17 +65,18 @@ class Editor:
     ) -> BuildReport:
         """Add an ontology, in place of any that has this name."""
         ontology = self._clear(name)
-        rows = _Rows(self._connection, ontology)
         hierarchy = Hierarchy()
-        provenance = _add_records(records, rows, hierarchy)
-        if not hierarchy.concepts:
-            raise InputError(f"{provenance.source} holds no concepts. Check the file's format.")
-        dangling = hierarchy.dangling()
-        for concept in dangling:
-            rows.add(schema.concept, hierarchy.add_concept(concept), concept.id, concept.id, "", "")
-        frozen = hierarchy.freeze()
-        _add_nodes(frozen, rows)
-        rows.flush()
+        with Inserter(self._file, ontology) as inserter:
+            rows = Rows(inserter)
+            provenance = add_records(records, rows, hierarchy)
+            if not hierarchy.concepts:
+                raise InputError(f"{provenance.source} holds no concepts. Check the file's format.")
+            dangling = hierarchy.dangling()
+            for concept in dangling:
+                number = hierarchy.add_concept(concept)
+                rows.add(schema.concept, number, concept.id, concept.id, "", "")
+            frozen = hierarchy.freeze()
+            add_nodes(frozen, rows)
 
         taxonomy = frozen.taxonomy
         for key, values in taxonomy.to_arrays().items():
@@ -164,11 +107,10 @@ class Editor:
         """In place of any collection of this name. With no sets, it removes the collection."""
         ontology, table = self._unchanged(ontology_name, fingerprint), schema.annotation_set
         self._connection.execute(table.delete().filter_by(ontology=ontology, collection=collection))
-        rows = _Rows(self._connection, ontology)
-        for number, (id_, name, *lists) in enumerate(sets):
-            as_json = [json.dumps(list(values)) for values in lists]
-            rows.add_detail(table, collection, number, id_, name, *as_json)
-        rows.flush()
+        with Inserter(self._file, ontology) as inserter:
+            for number, (id_, name, *lists) in enumerate(sets):
+                as_json = [json.dumps(list(values)) for values in lists]
+                inserter.add(table, (collection, number, id_, name, *as_json))
 
     def put_user_names(
         self, fingerprint: str, ontology_name: str, names: Iterable[UserName]
@@ -176,10 +118,9 @@ class Editor:
         """In place of all that the ontology had."""
         ontology = self._unchanged(ontology_name, fingerprint)
         self._connection.execute(schema.user_name.delete().filter_by(ontology=ontology))
-        rows = _Rows(self._connection, ontology)
-        for name in names:
-            rows.add_detail(schema.user_name, *name)
-        rows.flush()
+        with Inserter(self._file, ontology) as inserter:
+            for name in names:
+                inserter.add(schema.user_name, name)
 
     def remove_ontology(self, name: str) -> None:
         """With its annotations and users' names."""
@@ -220,52 +161,6 @@ class Editor:
         )
 
 
-def _add_records(records: Iterable[Record], rows: _Rows, hierarchy: Hierarchy) -> Provenance:
-    provenance = Provenance("records", "records", "unknown", "not stated")
-    alt_ids, xrefs = [], []
-    for record in records:
-        if isinstance(record, Concept):
-            number = hierarchy.add_concept(record)
-            types, sources = "|".join(record.types), "|".join(record.sources)
-            rows.add(schema.concept, number, record.id, record.name, types, sources)
-            if not record.synonyms or record.synonyms[0][:2] != (record.name, Rank.LABEL):
-                rows.add_name(number, Name(record.name, Rank.LABEL))
-            for name in record.synonyms:
-                rows.add_name(number, name)
-            if record.definition:
-                rows.add_detail(schema.definition, number, record.definition)
-        elif isinstance(record, Edge):
-            rows.add(schema.edge, *record)
-            if record.hierarchical:
-                hierarchy.add_edge(record.child, record.parent)
-        elif isinstance(record, AltId):
-            alt_ids.append(record)
-        elif isinstance(record, CrossReference):
-            xrefs.append(record)
-        elif isinstance(record, Label):
-            rows.add_detail(schema.label, *record)
-        elif isinstance(record, Heading):
-            hierarchy.add_heading(record)
-        else:
-            provenance = record
-    for alt_id, concept in alt_ids:
-        if concept in hierarchy.concepts and alt_id not in hierarchy.concepts:
-            rows.add(schema.alt_id, alt_id, hierarchy.concepts[concept])
-    for concept, target, match in xrefs:
-        if concept in hierarchy.concepts:
-            rows.add_detail(schema.xref, hierarchy.concepts[concept], target, str(match))
-    return provenance
-
-
-def _add_nodes(frozen: Frozen, rows: _Rows) -> None:
-    owners, depths = frozen.taxonomy.owner.tolist(), frozen.taxonomy.depth.tolist()
-    for number, (key, owner, depth) in enumerate(zip(frozen.keys, owners, depths, strict=True)):
-        concept = None if owner == NO_CONCEPT else owner
-        rows.add(schema.node, number, key, concept, frozen.labels.get(key), depth)
-    for child, parent in frozen.dropped:
-        rows.add(schema.dropped_edge, child, parent)
-
-
 @contextmanager
 def editing(path: Path) -> Iterator[Editor]:
     """All that the block puts appears at once when it ends, or not at all."""
@@ -278,13 +173,13 @@ def editing(path: Path) -> Iterator[Editor]:
             _check_no_other_writer(path)
             shutil.copyfile(path, draft)
         try:
-            with closing(sqlite3.connect(draft)) as file:
+            with closing(sqlite3.connect(draft, check_same_thread=False)) as file:
                 for pragma in _PRAGMAS:
                     file.execute(f"PRAGMA {pragma}")
                 migrations.upgrade(file)
                 with sql.create_engine("sqlite://", creator=lambda: file).begin() as connection:
                     schema.metadata.create_all(connection)
-                    editor = Editor(connection)
+                    editor = Editor(connection, file)
                     yield editor
                 if editor.has_removed:
                     file.execute("VACUUM")

@@ -1,7 +1,9 @@
 """ChEBI's roles and chemical classes, as relations of the starter's MeSH."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import chain
 
 from loaders.obo.terms import Term
 from ontology_store.records import Edge, Label, Record
@@ -17,18 +19,16 @@ _UNINFORMATIVE_ROLES = {"CHEBI:25212", "CHEBI:35703", "CHEBI:50904", "CHEBI:5108
 def records(chebi: Mapping[str, Term], counterparts: Mapping[str, str]) -> Iterator[Record]:
     """A chemical inherits its classes' roles. `counterparts` takes ChEBI's ids to MeSH's."""
     hierarchy = _Hierarchy(chebi)
-    classes: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    targets: dict[tuple[str, str], set[str]] = defaultdict(set)
     for id_, mesh_id in counterparts.items():
         if id_ in chebi:
-            above = hierarchy.ancestors(id_)
-            classes[mesh_id].update((CHEMICAL_CLASS, target) for target in above - {id_})
-            classes[mesh_id].update((ROLE, target) for target in hierarchy.roles(above))
-    members = Counter(target for own in classes.values() for _, target in own)
+            targets[mesh_id, CHEMICAL_CLASS] |= hierarchy.ancestors(id_) - {id_}
+            targets[mesh_id, ROLE] |= hierarchy.roles(id_)
+    members = Counter(chain.from_iterable(targets.values()))
     kept = {target for target, count in members.items() if count <= MOST_MEMBERS}
-    for mesh_id, own in classes.items():
-        for relation, target in sorted(own):
-            if target in kept:
-                yield Edge(mesh_id, target, relation, hierarchical=False, source="ChEBI")
+    for (mesh_id, relation), own in targets.items():
+        for target in sorted(own & kept):
+            yield Edge(mesh_id, target, relation, hierarchical=False, source="ChEBI")
     for target in sorted(kept & chebi.keys()):
         yield Label(target, chebi[target].name)
 
@@ -36,19 +36,18 @@ def records(chebi: Mapping[str, Term], counterparts: Mapping[str, str]) -> Itera
 class _Hierarchy:
     def __init__(self, terms: Mapping[str, Term]) -> None:
         self._terms = terms
-        self._ancestors: dict[str, frozenset[str]] = {}
+        self.ancestors = cache(self._ancestors)
+        self.roles = cache(self._roles)
 
-    def ancestors(self, id_: str) -> frozenset[str]:
+    def _ancestors(self, id_: str) -> frozenset[str]:
         """With the term itself."""
-        if id_ not in self._ancestors:
-            parents = [parent for parent in self._terms[id_].parents if parent in self._terms]
-            self._ancestors[id_] = frozenset([id_]).union(*map(self.ancestors, parents))
-        return self._ancestors[id_]
+        return frozenset([id_]).union(*map(self.ancestors, self._parents(id_)))
 
-    def roles(self, ids: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        for id_ in ids:
-            for relation, role in self._terms[id_].relations:
-                if relation == ROLE and not self.ancestors(role) & _UNINFORMATIVE_ROLES:
-                    found |= self.ancestors(role)
-        return found
+    def _roles(self, id_: str) -> frozenset[str]:
+        """Its own and its ancestors', each with the wider roles that it is a kind of."""
+        own = [self.ancestors(role) for name, role in self._terms[id_].relations if name == ROLE]
+        informative = [roles for roles in own if not roles & _UNINFORMATIVE_ROLES]
+        return frozenset().union(*informative, *map(self.roles, self._parents(id_)))
+
+    def _parents(self, id_: str) -> list[str]:
+        return [parent for parent in self._terms[id_].parents if parent in self._terms]

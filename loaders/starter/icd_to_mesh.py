@@ -71,7 +71,8 @@ class IcdMapper:
         mapped: dict[str | None, _Target] = {}
         for code in codes:
             inherited = mapped.get(code.parent)
-            if target := self._same(code) or self._nearest_broader(code, inherited):
+            target = self._listed.get(code.id) or self._target(code, inherited)
+            if target:
                 # A chapter or section is too mixed for its codes to take its concept.
                 if "-" not in code.id:
                     mapped[code.id] = target._replace(match=Match.BROADER)
@@ -82,20 +83,19 @@ class IcdMapper:
             words = self._words(text)
             self._targets.setdefault(words, _Target(mesh_id, match, len(words)))
 
-    def _same(self, code: Code) -> _Target | None:
-        """What the whole title names."""
-        if code.id in self._listed or code.has_seventh_character:
-            return self._listed.get(code.id)
-        titles = [self._words(_UNSPECIFIED.sub("", title)) for title in spellings(code.title)]
-        return next((self._targets[t] for t in reversed(titles) if t in self._targets), None)
-
-    def _nearest_broader(self, code: Code, inherited: _Target | None) -> _Target | None:
-        if code.has_seventh_character or code.id.startswith(_NOT_DIAGNOSES) or "-" in code.id:
+    def _target(self, code: Code, inherited: _Target | None) -> _Target | None:
+        if code.has_seventh_character:
             return inherited
-        candidates = list(self._named_in_part(_UNSPECIFIED.sub("", spellings(code.title)[0])))
-        stated = set(self._stated.get(code.id, ()))
-        if len(stated) == 1 and not code.title.startswith("Other"):
-            candidates.append(_Target(stated.pop(), Match.BROADER, 0))
+        titles = [_UNSPECIFIED.sub("", title) for title in spellings(code.title)]
+        whole_titles = [self._words(title) for title in reversed(titles)]
+        candidates = [self._targets[words] for words in whole_titles if words in self._targets]
+        if candidates and candidates[0].match == Match.EXACT:
+            return candidates[0]
+        if not code.id.startswith(_NOT_DIAGNOSES) and "-" not in code.id:
+            candidates += self._named_in_part(titles[0])
+            stated = set(self._stated.get(code.id, ()))
+            if len(stated) == 1 and not code.title.startswith("Other"):
+                candidates.append(_Target(stated.pop(), Match.BROADER, 0))
         for candidate in candidates:
             if inherited is None or self._is_nearer(candidate, inherited):
                 return candidate._replace(match=Match.BROADER)

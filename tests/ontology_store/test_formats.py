@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+import ontosim
 from measures.information import intrinsic
-from ontology_store import writer
+from ontology_store import rows, writer
 from ontology_store.errors import InputError, StoreError
 from ontology_store.reader import Database
 from ontology_store.records import (
@@ -25,6 +26,7 @@ from ontology_store.records import (
 )
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "format_1" / "store.sqlite"
+FORMAT_2 = FORMAT_1.parent.with_name("format_2") / "store.sqlite"
 PLAIN = [
     Concept("D1", "Drugs"),
     Concept("D2", "Aspirin", [Name("ASA"), Name("Ecotrin", Rank.BORROWED)]),
@@ -99,14 +101,15 @@ def test_details_come_back_as_they_went_in(tmp_path):
 
 def test_details_change_the_cache_key_and_not_the_fingerprint(tmp_path):
     plain, detailed = stored(tmp_path / "a", PLAIN), stored(tmp_path / "b", DETAILED)
-    assert plain.fingerprint == detailed.fingerprint == plain.cache_key != detailed.cache_key
+    assert plain.fingerprint == detailed.fingerprint
+    assert plain.cache_key != detailed.cache_key
 
 
 @pytest.mark.parametrize("batch", [7_000, 1_000_000])
 def test_the_fingerprint_is_that_of_the_first_release_at_any_batch_size(
     tmp_path, monkeypatch, batch
 ):
-    monkeypatch.setattr(writer, "BATCH_ROWS", batch)
+    monkeypatch.setattr(rows, "BATCH_ROWS", batch)
     records = [Concept(f"C{n}", f"é{n}", [Name(f"{n}.{i}") for i in range(60)]) for n in range(999)]
     records += [Edge(f"C{n}", f"C{n // 2}") for n in range(1, 999)]
     assert stored(tmp_path / "store", records).fingerprint == "636af9d924e42853"  # from 0.1.0
@@ -153,3 +156,27 @@ def test_the_first_write_brings_format_1_to_the_present_tables_and_loses_nothing
     stored(tmp_path / "fresh", DETAILED)
     assert tables(path) == tables(tmp_path / "fresh")
     assert contents(path) == contents(FORMAT_1) | contents(tmp_path / "fresh")
+    assert [o.built_in_format_1 for o in Database(path).ontologies.values()] == [*[True] * 4, False]
+
+
+def test_a_store_of_format_2_opens_whole():
+    ontologies = Database(FORMAT_2).ontologies
+    new = ontologies["new"]
+    assert list(ontologies) == ["wordnet", "mesh", "genes", "drugs", "new"]
+    assert {name.text: name.kind for name in new.names_of(1)} == {
+        "Aspirin": "preferred",
+        "ASA": "abbreviation",
+        "Ecotrin": "brand",
+        "The Usual": "user",
+    }
+    assert new.definitions([1]) == {1: "A salicylate."}
+    assert new.find_xrefs(["ATC:N02BA"]) == [(1, "ATC:N02BA", "broader")]
+    assert new.labels(["CHEBI:35481"]) == {"CHEBI:35481": "non-narcotic analgesic"}
+    assert new.annotations("patients") == [("P1", "Ann", ["D2"], [0.5], ["D1"])]
+    assert ontosim.open(FORMAT_2)["drugs"].similarity(
+        "cephem", "ampicillin", "wup"
+    ) == pytest.approx(2 / 3)
+
+
+def test_a_change_to_the_tables_needs_a_new_format(small_path):
+    assert tables(small_path) == tables(FORMAT_2)

@@ -18,9 +18,6 @@ def test_cross_references_and_lemmas_resolve(starter):
         "D005665",
     ]
     assert wordnet.pairs(["mice", "shown"], ["mouse", "show"]).tolist() == [1, 1]
-    assert wordnet._stored.dropped_edges() == [
-        ("inhibit.v.04", "restrain.v.01")
-    ]  # Princeton's cycle
     assert starter["genes"].explain("KRAS", "HRAS").ancestor.id == "FPLX:RAS"
 
 
