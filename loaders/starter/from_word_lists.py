@@ -15,6 +15,8 @@ from loaders.starter.wheels import WheelFiles
 from ontology_store.records import NameKind, Rank
 
 ENTRY_TERMS = "MeSH entry terms"
+_COMMON_WORDS = 8_000
+_WIKI_MARKUP = re.compile(r"[={}<>;]|\[\[")
 _ROUTES = "injection|oral|topical|ophthalmic|otic|nasal|vaginal|rectal|urogenital|transdermal"
 _ROUTE = re.compile(rf"(.+?) (?:{_ROUTES}|inhalation)\b.*")
 _BETWEEN_INGREDIENTS = re.compile(r",? and |, | ?/ ?| - |(?<=[a-z]{4})-(?=[a-z]{4})")
@@ -47,6 +49,8 @@ def add_disease_terms(names: BorrowedNames, wheel: WheelFiles) -> None:
 
 
 def add_drug_names(names: BorrowedNames, wheel: WheelFiles) -> None:
+    from wordfreq import top_n_list
+
     drugs = _Drugs(names)
     for row in own_table("drug_names.tsv"):
         names.add(row["id"], filter(None, row["other names"].split("|")), "ontosim")
@@ -56,13 +60,17 @@ def add_drug_names(names: BorrowedNames, wheel: WheelFiles) -> None:
     marked = {
         term for term, data in lists["drug_variant_to_variant_data"].items() if data["is_brand"]
     }
-    for heading, terms in _by_heading(lists["drug_variant_to_canonical"]).items():
+    common_words = set(top_n_list("en", _COMMON_WORDS))
+    for heading, listed in _by_heading(lists["drug_variant_to_canonical"]).items():
+        terms = [term for term in listed if not _WIKI_MARKUP.search(term)]
         if mesh_id := drugs.find(heading, terms):
             brands = [term.title() for term in terms if term in marked]
             names.add(mesh_id, brands, "drug names", kind=NameKind.BRAND)
-            # In lower case, a short name is as likely to be another word or acronym.
-            names.add(mesh_id, [term for term in terms if len(term) > 4], "drug names")
-            names.add(mesh_id, terms, "drug names", Rank.BORROWED_ALIAS)
+            for term in terms:
+                # In lower case, "dona" and "all clear" are more likely to mean something else.
+                is_doubtful = len(term) < 5 or common_words.issuperset(term.split())
+                rank = Rank.BORROWED_ALIAS if is_doubtful else Rank.BORROWED
+                names.add(mesh_id, [term], "drug names", rank)
 
 
 def add_abbreviations(names: BorrowedNames, wheel: WheelFiles) -> None:
@@ -94,13 +102,17 @@ class _Drugs:
 
     def find(self, heading: str, terms: Iterable[str]) -> str | None:
         if mesh_id := self._names.named_by_mesh(heading):
-            return mesh_id
+            return None if self._is_organ(mesh_id) else mesh_id
         if with_route := _ROUTE.fullmatch(heading):
             heading = with_route[1]
         if " and " in heading or "/" in heading:
             return self._combinations.get(self._ingredients(heading))
         owners = [self._names.owner(heading), *self._most_named(terms)]
         return next((id_ for id_ in owners if id_ and self._names.lies_in(id_, CHEMICALS)), None)
+
+    def _is_organ(self, mesh_id: str) -> bool:
+        """The drug "thyroid" is not the gland."""
+        return self._names.lies_in(mesh_id, ("A",)) and not self._names.lies_in(mesh_id, CHEMICALS)
 
     def _most_named(self, terms: Iterable[str]) -> list[str]:
         """The one record, if there is one, that has more of these names than any other has."""
