@@ -34,6 +34,9 @@ class Side:
     def clause_of(self, statement: Statement) -> list[Statement]:
         return [other for other in self.near(statement) if other.clause == statement.clause]
 
+    def sentence_of(self, statement: Statement) -> list[Statement]:
+        return [o for o in self.near(statement, 4 * _WINDOW) if o.sentence == statement.sentence]
+
     def after(self, statement: Statement) -> Statement | None:
         """The next term of its noun phrase."""
         place = self.place[statement] + 1

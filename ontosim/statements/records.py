@@ -82,6 +82,7 @@ class Statement:
     mention: ConceptSpan | None = None
     preposition: str = ""
     tense: Tense = Tense.UNMARKED
+    sentence: int = 0
     clause: int = 0
     item: int = 0  # a clause has several items where it lists things
 

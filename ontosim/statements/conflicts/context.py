@@ -23,7 +23,9 @@ def context_conflicts(alignment: Alignment, skipped_items: Container[int]) -> It
         for context, scope in unshared_scopes(alignment, side):
             matched = [s for s in scope if _has_counterpart(alignment, s, context)]
             main = main_terms(matched) or ([] if main_terms(scope) else matched)
-            if not main or (context == Context.NEGATED and _is_narrower(alignment, scope, main)):
+            if not main or 2 * len(main) + 1 < len(main_terms(scope)):
+                continue
+            if context == Context.NEGATED and _is_narrower(alignment, scope, main):
                 continue
             x, y = main[0], alignment.partner[main[0]]
             if (x if side is alignment.a else y).item in skipped_items:
@@ -91,7 +93,8 @@ def _contradicts(
         return is_present and not is_dated and not any(setting.left_over_counts())
     if context == Context.HYPOTHETICAL and (Tense.PLANNED in y.tense or y.preposition == "for"):
         return False  # "give insulin for a high glucose" is a condition too
-    return not y.context.keys() & {Context.UNCERTAIN, Context.HYPOTHETICAL}
+    is_hedged = y.context.keys() & {Context.UNCERTAIN, Context.HYPOTHETICAL}
+    return not is_hedged and min(setting.left_over_counts()) <= 1
 
 
 def _denies_only_now(alignment: Alignment, x: Statement) -> bool:

@@ -37,7 +37,7 @@ def _have_one_subject(alignment: Alignment, x: Statement, y: Statement) -> bool:
     if x.topic == "side":
         return setting.is_shared() and setting.is_otherwise_alike()
     if x.subject and y.subject and alignment.partner.get(x.subject) is y.subject:
-        return not setting.has_rivals()
+        return setting.may_be_shared()
     return setting.is_shared()
 
 

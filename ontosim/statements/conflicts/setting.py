@@ -10,6 +10,8 @@ from ontosim.statements.records import Conflict, Kind, Passage, Span, Statement
 SHARED_TOPICS, FEW_TERMS = 0.3, 6
 # The same for the clauses around two statements.
 SHARED_SETTING = 0.5
+# The shorter of two sentences may have this many terms of its own, and more as it shares more.
+OWN_TERMS, SHARED_TERMS_FOR_ANOTHER = 2, 6
 # Of the longer passage's terms, the share that is matched where the two "otherwise match".
 NEARLY_ALL = 0.75
 # Opposites on these axes are claims. The others, like these details, tell where, when or in whom.
@@ -91,7 +93,16 @@ class Setting:
             share = 1 if by_clause is None else by_clause
         else:
             share = by_item and max(by_item, by_clause or 0)
-        return share >= SHARED_SETTING and not self.has_rivals()
+        return share >= SHARED_SETTING and self.may_be_shared()
+
+    def may_be_shared(self) -> bool:
+        """Whether one sentence has little that the other lacks, and no rival to what it says."""
+        alignment = self._alignment
+        ours, theirs = (main_terms(alignment.side_of(s).sentence_of(s)) for s in (self._x, self._y))
+        topics = {term.topic for term in theirs}
+        shared = sum(term.topic in topics or alignment.partner.get(term) in theirs for term in ours)
+        allowed = OWN_TERMS + shared // SHARED_TERMS_FOR_ANOTHER
+        return min(len(ours), len(theirs)) - shared <= allowed and not self._has_rivals()
 
     def is_bare(self) -> bool:
         """Whether a side says nothing else."""
@@ -110,7 +121,7 @@ class Setting:
                 return False
         return True
 
-    def has_rivals(self) -> bool:
+    def _has_rivals(self) -> bool:
         """Whether each item names its own thing, place or group where the other names another."""
         if any(self._are_rivals(u, v) for u, v in product(*self._left_over)):
             return True

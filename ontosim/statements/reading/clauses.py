@@ -1,7 +1,7 @@
 """Pieces to clauses and their list items, with each detail tied to its subject."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 
 from ontosim.statements.reading.lexicon import END_OF_SCOPE, Role, topic_of, word_class
 from ontosim.statements.reading.pieces import Piece
@@ -16,12 +16,14 @@ _LONGEST_HEADING = 5
 _REACH = 12  # how many pieces from a detail its subject may be
 
 
-def split_clauses(pieces: Sequence[Piece]) -> list[Clause]:
+def split_clauses(sentence: Sequence[Piece]) -> list[Clause]:
     clauses: list[Clause] = []
-    for sentence in _sentences(pieces):
+    for is_turn, stretch in groupby(sentence, _is_turn):
+        if is_turn:
+            continue
         clauses.append([])
         has_verb = False
-        for item in _items(sentence):
+        for item in _items(list(stretch)):
             if clauses[-1] and _starts_clause(item, has_verb):
                 clauses.append([])
                 has_verb = False
@@ -30,8 +32,13 @@ def split_clauses(pieces: Sequence[Piece]) -> list[Clause]:
     return clauses
 
 
-def _sentences(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
-    """Also cut at a word such as "but", and at the end of a line."""
+def _is_turn(piece: Piece) -> bool:
+    """A word such as "but", which ends every scope."""
+    return piece.cue is not None and piece.cue.context == END_OF_SCOPE
+
+
+def split_sentences(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """The end of a line ends a sentence too, unless the line cannot end there."""
     sentence: list[Piece] = []
     in_section = False
     for place, piece in enumerate(pieces):
@@ -43,8 +50,7 @@ def _sentences(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
             if in_section and not _ends_section(pieces, place + 1):
                 sentence.append(piece._replace(role=Role.COMMA))
                 continue
-        is_turn = piece.cue is not None and piece.cue.context == END_OF_SCOPE
-        if piece.role not in (Role.END, Role.LINE_END) and not is_turn:
+        if piece.role not in (Role.END, Role.LINE_END):
             sentence.append(piece)
         elif not (in_section and piece.word.isdecimal()):
             if sentence:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ontosim.statements.reading.clauses import Clause, Item, statements_of
-from ontosim.statements.reading.lexicon import Direction, Role
+from ontosim.statements.reading.lexicon import Direction, Role, word_class
 from ontosim.statements.reading.pieces import Piece
 from ontosim.statements.records import REPORTED_CONTEXTS, Context, Kind, Passage, Span, Statement
 
@@ -79,6 +79,8 @@ class _ForwardScope:
             return self._passes_verbs
         elif piece.role == Role.SUBJECT and self._taken:
             return False
+        elif piece.role == Role.COLON and self._context in _ENDS_AT_PREPOSITION:
+            return not any(p.statement and not p.statement.is_minor for p in self._taken)
         elif piece.role == Role.PREPOSITION and self._context in _ENDS_AT_PREPOSITION:
             self._is_paused = self._is_paused or not self._passes(piece.word)
         return True
@@ -86,6 +88,8 @@ class _ForwardScope:
     def _passes(self, preposition: str) -> bool:
         """It does in "no fracture of the femur", "not on warfarin" and "not treated with it"."""
         if not self._taken or preposition == "of":
+            return True
+        if preposition == "to" and self._taken[-1].word in word_class("range"):
             return True
         return self._taken[-1].word.endswith("ed") and self._cue.word in ("not", "never", "may")
 
@@ -120,7 +124,8 @@ def _backward_scope(clause: Clause, number: int, start: int, place: int) -> list
     direction = cue.cue.direction if cue.cue else None
     if direction == Direction.PREVIOUS:
         return statements_of(before[-1:])
-    if not _looks_back(direction, item[place + 1 : place + _LOOKAHEAD]):
+    following = item[place + 1 : place + _LOOKAHEAD]
+    if not _is_answer(before, cue, following) and not _looks_back(direction, following):
         return []
     targets = _subject(before)
     # "Fever and chills are absent"; "pneumonia, resolved"
@@ -130,6 +135,13 @@ def _backward_scope(clause: Clause, number: int, start: int, place: int) -> list
         if any(piece.cue for piece in clause[number]):
             break
     return targets
+
+
+def _is_answer(before: Item, cue: Piece, following: Item) -> bool:
+    """To one of several fields on a line: "Fever: no  Cough: yes"."""
+    if not before or before[-1].role != Role.COLON:
+        return False
+    return cue.word in word_class("answer") or [p.role for p in following[1:2]] == [Role.COLON]
 
 
 def _looks_back(direction: str | None, following: Item) -> bool:

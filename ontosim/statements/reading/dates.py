@@ -59,6 +59,10 @@ class FoundDate(NamedTuple):
     stop: int
 
 
+def is_month(word: str) -> bool:
+    return word in _MONTHS
+
+
 def read_date(tokens: Sequence[Token], place: int) -> FoundDate | None:
     word = tokens[place].word
     if word not in _MONTHS and not word.isdecimal():

@@ -168,14 +168,14 @@ def checked(cue: Cue) -> Cue:
 def spelt_out(text: str) -> list[Token]:
     """The text's tokens. Words that stand for shorthand share its span."""
     tokens, table = tokenize(text), shorthand()
-    result, place = [], 0
-    while place < len(tokens):
-        size, readings = table.match(tokens, place)
-        if not size:
-            result.append(tokens[place])
-            place += 1
+    result, stop = [], 0
+    for place, token in enumerate(tokens):
+        if place < stop:
             continue
-        start, end = tokens[place].start, tokens[place + size - 1].end
-        result += [Token(word, word, start, end) for word in readings[0]]
-        place += size
+        size, readings = table.match(tokens, place) if table.may_start(token.word) else (0, ())
+        if size:
+            stop = place + size
+            result += [Token(word, word, token.start, tokens[stop - 1].end) for word in readings[0]]
+        else:
+            result.append(token)
     return result

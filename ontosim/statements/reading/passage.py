@@ -17,22 +17,31 @@ def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = 
     statements: list[Statement] = []
     spans: list[Span] = []
     subject, items = None, 0
-    for number, clause in enumerate(clauses.split_clauses(pieces)):
-        idle_cues = apply_cues(clause)
-        tense = read_tense([piece for item in clause for piece in item])
-        spans.append(Span(clause[0][0].span.start, clause[-1][-1].span.end))
-        for item in clause:
-            clauses.mark_prepositions(item)
-            subject = clauses.tie_details(item, subject)
-            stated = [*clauses.either_or(item), *_distinct(clauses.in_active_order(item))]
-            _count_tablets(stated)
-            for statement in stated:
-                statement.clause, statement.item, statement.tense = number, items, tense
-            statements += stated
-            items += 1
-        statements += [_cue_as_statement(cue, number, items - 1) for cue in idle_cues]
+    for number, sentence in enumerate(clauses.split_sentences(pieces)):
+        for clause in clauses.split_clauses(sentence):
+            idle_cues = apply_cues(clause)
+            tense = read_tense([piece for item in clause for piece in item])
+            for item in clause:
+                clauses.mark_prepositions(item)
+                subject = clauses.tie_details(item, subject)
+                stated = _statements(item, idle_cues if item is clause[-1] else ())
+                for statement in stated:
+                    statement.sentence, statement.clause, statement.item = number, len(spans), items
+                    statement.tense = tense
+                statements += stated
+                items += 1
+            spans.append(Span(clause[0][0].span.start, clause[-1][-1].span.end))
     _mark_mentions(statements, mentions)
     return Passage(text, statements, spans, _pronouns(tokens))
+
+
+def _statements(item: clauses.Item, idle_cues: Sequence[Piece]) -> list[Statement]:
+    stated = [*clauses.either_or(item), *_distinct(clauses.in_active_order(item))]
+    _count_tablets(stated)
+    for piece in idle_cues:
+        topic = piece.cue.context if piece.cue else piece.word
+        stated.append(Statement(Kind.CONCEPT, topic, *piece.span, is_minor=True))
+    return stated
 
 
 def _distinct(statements: Sequence[Statement]) -> Iterator[Statement]:
@@ -57,11 +66,6 @@ def _count_tablets(statements: Sequence[Statement]) -> None:
             size = unit.size * count.value.numbers[-1]
             strength.value = strength.value._replace(unit=unit._replace(size=size))
             strength.start = count.start
-
-
-def _cue_as_statement(piece: Piece, clause: int, item: int) -> Statement:
-    topic = piece.cue.context if piece.cue else piece.word
-    return Statement(Kind.CONCEPT, topic, *piece.span, is_minor=True, clause=clause, item=item)
 
 
 def _mark_mentions(statements: Sequence[Statement], mentions: Sequence[ConceptSpan]) -> None:

@@ -16,13 +16,13 @@ from ontosim.statements.reading.lexicon import (
     word_class,
 )
 from ontosim.statements.reading.numbers import word_at
-from ontosim.statements.reading.quantities import read_quantity
+from ontosim.statements.reading.quantities import may_start_quantity, read_quantity
 from ontosim.statements.reading.tokens import Token
 from ontosim.statements.reading.units import NO_UNIT, Amount, read_simple_unit
 from ontosim.statements.records import Kind, Span, Statement
 
 _PUNCTUATION = {",": Role.COMMA, ":": Role.COLON, "\n": Role.LINE_END}
-_PUNCTUATION |= dict.fromkeys(".;!", Role.END)
+_PUNCTUATION |= dict.fromkeys(".!", Role.END)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6, "vii": 7, "viii": 8, "ix": 9}
 _ROMAN_WITH_LETTER = re.compile(r"(i{1,3}|iv|vi{0,3}|ix)([abc]?)")
 _NEGATIVE_PREFIX = re.compile(r"non(?!sense)(\w{4,})|un(?!der|i)(\w{3,}(?:ed|ble|ive|ful|ant|ent))")
@@ -60,16 +60,26 @@ class PieceReader:
 
     def __init__(self, tokens: Sequence[Token], markers: Markers, has_lower_case: bool) -> None:
         self._tokens, self._markers, self._has_lower_case = tokens, markers, has_lower_case
-        self._terms = lexicon.terms()
+        self._terms, self._minor_topics = lexicon.terms(), topic_class("minor")
 
     def pieces(self) -> list[Piece]:
         pieces: list[Piece] = []
         place = 0
         while place < len(self._tokens):
-            size, found = self._punctuation(place) or self._name(place) or self._phrase(place)
+            if self._is_plain(place):
+                size, found = self._word(place)
+            else:
+                size, found = self._punctuation(place) or self._name(place) or self._phrase(place)
             pieces += found
             place += size
         return pieces
+
+    def _is_plain(self, place: int) -> bool:
+        """Most words begin no phrase, and this spares them every search."""
+        word = self._tokens[place].word
+        if len(word) < 5 or not word.isalpha() or may_start_quantity(word):
+            return False
+        return not self._markers.phrases.may_start(word) and not self._terms.may_start(word)
 
     def _span(self, place: int, size: int = 1) -> Span:
         return Span(self._tokens[place].start, self._tokens[place + size - 1].end)
@@ -83,7 +93,7 @@ class PieceReader:
 
     def _term(self, term: Term, place: int, size: int = 1) -> Statement:
         start, end = self._span(place, size)
-        is_minor = term.topic in topic_class("minor")
+        is_minor = term.topic in self._minor_topics
         return Statement(Kind.CONCEPT, term.topic, start, end, None, term.poles, is_minor)
 
     def _punctuation(self, place: int) -> tuple[int, list[Piece]] | None:
@@ -210,7 +220,7 @@ class PieceReader:
             return False
         if len(token.word) == 2:
             return word_at(self._tokens, place + 1) != "not"
-        return token.word == "a" and word_at(self._tokens, place - 1) not in ("", *_PUNCTUATION)
+        return token.word == "a" and word_at(self._tokens, place - 1) not in ("", ";", *_PUNCTUATION)
 
     def _marker_piece(self, marker: Role | Cue | Detail, place: int, size: int) -> Piece:
         if isinstance(marker, Role):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ontosim.statements.reading.dates import read_date
+from ontosim.statements.reading.dates import is_month, read_date
 from ontosim.statements.reading.lexicon import rows
 from ontosim.statements.reading.numbers import can_start_number, read_number, word_at, words_at
 from ontosim.statements.reading.tokens import PhraseTable, Token
@@ -52,10 +52,21 @@ def _bounds() -> PhraseTable[str]:
     return table
 
 
+@lru_cache(maxsize=50_000)
+def may_start_quantity(word: str) -> bool:
+    return _may_follow_bound(word) or _bounds().may_start(word) or is_month(word)
+
+
+def _may_follow_bound(word: str) -> bool:
+    return word in _PERIOD_WORDS or word in ("-", "between") or can_start_number(word)
+
+
 def read_quantity(tokens: Sequence[Token], place: int) -> Found | None:
+    if not may_start_quantity(tokens[place].word):
+        return None
     size, bounds = _bounds().match(tokens, place)
     word = word_at(tokens, place + size)
-    if not word or not (can_start_number(word) or word in _PERIOD_WORDS or word in "-between"):
+    if not word or not _may_follow_bound(word):
         return _date(tokens, place)
     found = _date(tokens, place) or _schedule(tokens, place + size) or _amount(tokens, place + size)
     if found is None or not size:
@@ -63,11 +74,15 @@ def read_quantity(tokens: Sequence[Token], place: int) -> Found | None:
     if word in _PERIOD_WORDS and found.statement.kind == Kind.FREQUENCY:
         return None  # "the maximum daily dose"
     statement = found.statement
+    if statement.kind == Kind.TIME:
+        return None
     if statement.kind == Kind.FREQUENCY:
         rate = statement.value
         statement.value = rate._replace(times_a_day=rate.times_a_day._replace(bound=bounds[0]))
     elif tokens[place].word == "over" and statement.topic == "time" and not _is_age(tokens, found):
         return None  # "over 30 minutes" is a duration, not a limit
+    elif bounds[0] == "±":
+        statement.topic = f"spread of {statement.topic}"
     else:
         statement.value = statement.value._replace(bound=bounds[0])
     statement.start = tokens[place].start

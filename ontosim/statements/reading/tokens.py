@@ -85,6 +85,9 @@ class PhraseTable(Generic[T]):
         phrases.append(Phrase(words, capitals, [value]))
         phrases.sort(key=lambda known: (-len(known.words), -len(known.capitals)))
 
+    def may_start(self, word: str) -> bool:
+        return self._normal_form(word) in self._by_first_word
+
     def match(self, tokens: Sequence[Token], place: int) -> tuple[int, Sequence[T]]:
         """How many tokens the phrase has, and its values; 0 where there is none."""
         if place >= len(tokens):
@@ -92,7 +95,9 @@ class PhraseTable(Generic[T]):
         normal = self._normal_form
         for words, capitals, values in self._by_first_word.get(normal(tokens[place].word), ()):
             size = len(words)
-            if size > 1 and words != [normal(t.word) for t in tokens[place : place + size]]:
+            if size > 1 and (place + size > len(tokens) or words[1] != normal(tokens[place + 1].word)):
+                continue
+            if size > 2 and words != [normal(t.word) for t in tokens[place : place + size]]:
                 continue
             if not capitals or all(tokens[place + i].text == text for i, text in capitals):
                 return size, values
