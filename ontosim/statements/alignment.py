@@ -86,7 +86,7 @@ class Alignment:
 
     def includes(self, x: Statement, y: Statement) -> bool:
         """Whether `y` says what `x` does in other words, or names a kind of it."""
-        if set(x.poles) & set(y.poles):
+        if share_a_pole(x, y):
             return True
         if x.mention is None or y.mention is None:
             return False
@@ -110,17 +110,16 @@ class Alignment:
                     is_only_choice = len(ours) == len(theirs) == 1 and not (x.poles or y.poles)
                     affinity = 1.0 if is_only_choice else self._affinity(x, y)
                     i, j = self.a.place[x], self.b.place[y]
-                    if affinity:
-                        options.append((-affinity, abs(i - j), i, j))
+                    options.append((-affinity, abs(i - j), i, j))
         for *_, i, j in sorted(options):
             yield self.a.statements[i], self.b.statements[j]
 
     def _affinity(self, x: Statement, y: Statement) -> float:
-        if x.is_term and x.topic != y.topic and not are_opposites(x, y):
-            return 0
         ours, theirs = self.a.neighbours(x), self.b.neighbours(y)
         shared = sum(min(weight, theirs.get(key, 0)) for key, weight in ours.items())
-        affinity = (shared + 0.1) * (1.4 if says_the_same(x, y) else 1)
+        affinity = (shared + 0.1) * (
+            1.4 if says_the_same(x, y) else 1.2 if share_a_pole(x, y) else 1
+        )
         return round(affinity * (1.1 if x.context.keys() == y.context.keys() else 1), 9)
 
 
@@ -137,9 +136,13 @@ def says_the_same(x: Statement, y: Statement) -> bool:
     return x.value.equals(y.value)
 
 
+def share_a_pole(x: Statement, y: Statement) -> bool:
+    return any(pole in y.poles for pole in x.poles)
+
+
 def are_opposites(x: Statement, y: Statement) -> bool:
     """On one axis, and not at one pole of any."""
-    if set(x.poles) & set(y.poles):
+    if share_a_pole(x, y):
         return False
     return bool({pole.axis for pole in x.poles} & {pole.axis for pole in y.poles})
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontosim.statements.alignment import Alignment, says_the_same
 from ontosim.statements.records import Kind, Passage, Statement
 from ontosim.statements.roles import MAX_REORDERED, find_swaps, reordered
-from ontosim.statements.scopes import unshared_scopes
+from ontosim.statements.scopes import moves_not, unshared_scopes
 
 # Before a number, any other two prepositions differ: "reduced by half", "reduced to half".
 _WEAK_PREPOSITIONS = {"", "of", "at", "with", "as"}
@@ -35,6 +35,8 @@ def prove_duplicates(alignment: Alignment) -> list[Equivalence] | None:
         return None
     if any(unshared_scopes(alignment, a)) or any(unshared_scopes(alignment, b)):
         return None
+    if moves_not(alignment, a) or moves_not(alignment, b):
+        return None
     if not _keeps_order(alignment) or not _keeps_items(alignment):
         return None
     return _equivalences(alignment)
@@ -53,19 +55,21 @@ def _match(alignment: Alignment, x: Statement, y: Statement) -> bool:
     prepositions = {x.preposition, y.preposition}
     if x.is_term:
         return prepositions not in _STRONG_PREPOSITIONS
-    if x.kind == Kind.QUANTITY and len(prepositions - _WEAK_PREPOSITIONS) > 1:
+    if x.topic == "time":  # "at two weeks", "for two weeks" and "in two weeks" all differ
+        prepositions = {"for" if word == "over" else word for word in prepositions} - {"", "of"}
+    else:
+        prepositions -= _WEAK_PREPOSITIONS
+    if x.kind == Kind.QUANTITY and len(prepositions) > 1:
         return False
     return _have_one_subject(alignment, x, y)
 
 
 def _have_one_subject(alignment: Alignment, x: Statement, y: Statement) -> bool:
-    """Subjects are found by rule of thumb, so only two separate named things count against."""
+    """Subjects are found by rule of thumb, so only two of one sort, as two drugs, count against."""
     if x.subject is None or y.subject is None or x.subject not in alignment.partner:
         return True
     ours, theirs = alignment.partner[x.subject], y.subject
-    if x.kind != Kind.QUANTITY or not (ours.mention and theirs.mention):
-        return True
-    return ours.mention == theirs.mention or ours.preposition == theirs.preposition
+    return not alignment.are_alternatives(ours, theirs)
 
 
 def _keeps_order(alignment: Alignment) -> bool:

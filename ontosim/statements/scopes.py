@@ -21,6 +21,24 @@ def unshared_scopes(alignment: Alignment, side: Side) -> Iterator[tuple[Context,
                 yield context, scope
 
 
+def moves_not(alignment: Alignment, side: Side) -> bool:
+    """Whether "not" stands before one word here, and before a later one in the other passage."""
+    other = alignment.b if side is alignment.a else alignment.a
+    for scope in _scopes(side.statements, Context.NEGATED):
+        partners = [alignment.partner[s] for s in scope]
+        is_moved = _follows_not(side, scope[0]) and not partners[0].is_denied
+        if is_moved and any(_follows_not(other, partner) for partner in partners):
+            return True
+    return False
+
+
+def _follows_not(side: Side, statement: Statement) -> bool:
+    cue = statement.context.get(Context.NEGATED)
+    if cue is None or cue.start > statement.start:
+        return False
+    return side.passage.quote(cue).lower().endswith(("not", "nt", "n't", "n’t"))
+
+
 def _scopes(statements: list[Statement], context: Context) -> Iterator[list[Statement]]:
     """What each cue of this context applies to, a list item at a time."""
     if context == Context.NEGATED:

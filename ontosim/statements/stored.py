@@ -17,7 +17,7 @@ _GUESSES = ("broader", "approximate")
 # MeSH's anatomy, organisms, diseases, chemicals and procedures. Its other trees are more mixed.
 _MESH_CATEGORIES = "ABCDE"
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
-_MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS = "D27", "F03"
+_MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS, _MESH_BODY_REGIONS = "D27", "F03", "A01"
 
 
 def statement_reader(ontologies: Ontologies) -> StatementReader:
@@ -109,5 +109,11 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
     # The tree does not say which drugs a class holds, so a class is no alternative to a drug.
     if _MESH_DRUG_CLASSES in trees:
         return frozenset([_MESH_DRUG_CLASSES])
-    trees = {"C" if tree == _MESH_MENTAL_DISORDERS else tree for tree in trees}
-    return frozenset(tree[0] if tree[0] in _MESH_CATEGORIES else tree for tree in trees)
+    return frozenset(map(_mesh_sort, trees))
+
+
+def _mesh_sort(tree: str) -> str:
+    if tree == _MESH_MENTAL_DISORDERS:
+        return "C"
+    # Nor does it say which organs a region of the body holds.
+    return tree[0] if tree[0] in _MESH_CATEGORIES and tree != _MESH_BODY_REGIONS else tree

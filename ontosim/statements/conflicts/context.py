@@ -2,7 +2,13 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from ontosim.statements.alignment import Alignment, main_terms, says_the_same
+from ontosim.statements.alignment import (
+    Alignment,
+    are_opposites,
+    main_terms,
+    says_the_same,
+    share_a_pole,
+)
 from ontosim.statements.conflicts.setting import Setting, conflict, nearly_all_match
 from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.records import Conflict, Context, Kind, Statement, Tense
@@ -45,7 +51,7 @@ def _has_counterpart(alignment: Alignment, x: Statement, context: Context) -> bo
     y = alignment.partner.get(x)
     if y is None:
         return False
-    if says_the_same(x, y):
+    if says_the_same(x, y) or share_a_pole(x, y):
         return context == Context.NEGATED or x.is_denied == y.is_denied
     # "No effect" rules out "reduced", but "not increased" does not.
     is_any_change = any(pole.side == "any" for pole in x.poles)
@@ -66,7 +72,7 @@ def _is_narrower(alignment: Alignment, scope: Sequence[Statement], main: list[St
         if not statement.is_term or not is_in_name:
             continue
         partner = alignment.partner.get(statement)
-        if partner is not None and not says_the_same(statement, partner):
+        if partner is not None and are_opposites(statement, partner):
             return True
         if partner is None and not any(alignment.includes(statement, y) for y in others):
             return True
@@ -84,7 +90,7 @@ def _contradicts(
         return False
     if context == Context.NEGATED:
         is_over = Context.HISTORICAL in y.context and _denies_only_now(alignment, x)
-        return not is_over and Context.HYPOTHETICAL not in differences
+        return not (is_over or setting.is_reversed() or Context.HYPOTHETICAL in differences)
     if context == Context.HISTORICAL:
         if Context.CURRENT in y.context:
             return True

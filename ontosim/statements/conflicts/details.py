@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ontosim.statements.alignment import Alignment
 from ontosim.statements.conflicts.setting import Setting, conflict, details_agree
+from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.reading.quantities import RATE
 from ontosim.statements.reading.units import COUNT
 from ontosim.statements.records import Conflict, Kind, Statement
@@ -34,11 +35,21 @@ def _have_one_subject(alignment: Alignment, x: Statement, y: Statement) -> bool:
     setting = Setting(alignment, x, y)
     if x.topic == "date" and setting.is_bare():
         return False
+    if _has_own_origin(alignment, x) != _has_own_origin(alignment, y):
+        return False
     if x.topic == "side":
         return setting.is_shared() and setting.is_otherwise_alike()
     if x.subject and y.subject and alignment.partner.get(x.subject) is y.subject:
         return setting.may_be_shared()
     return setting.is_shared()
+
+
+def _has_own_origin(alignment: Alignment, detail: Statement) -> bool:
+    """Whether it is measured from something: "2 hours ago", "2 cm from the nipple"."""
+    following = alignment.side_of(detail).after(detail)
+    if detail.topic not in ("time", "length") or following is None:
+        return False
+    return following.topic in topic_class("from") and following not in alignment.partner
 
 
 def _same_daily_dose(alignment: Alignment, x: Statement, y: Statement) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import product
 
-from ontosim.statements.alignment import Alignment, main_terms, says_the_same
+from ontosim.statements.alignment import Alignment, are_opposites, main_terms
+from ontosim.statements.reading.lexicon import topic_class, word_class
 from ontosim.statements.records import Conflict, Kind, Passage, Span, Statement
 
 # Of the shorter passage's terms, the share that the other must have too, unless both are short.
@@ -14,8 +15,7 @@ SHARED_SETTING = 0.5
 OWN_TERMS, SHARED_TERMS_FOR_ANOTHER = 2, 6
 # Of the longer passage's terms, the share that is matched where the two "otherwise match".
 NEARLY_ALL = 0.75
-# Opposites on these axes are claims. The others, like these details, tell where, when or in whom.
-_CLAIM_AXES = {"level", "course", "cause", "use", "result", "rank", "likeness", "severity"}
+# These details tell where or when, as the axes in the class "setting" do, and make no claim.
 _SETTING_TOPICS = {"side", "day", "date", "clock", "weekday", "week", "month", "time of day"}
 
 
@@ -42,7 +42,7 @@ def nearly_all_match(alignment: Alignment) -> bool:
 
 def is_claim(x: Statement, y: Statement) -> bool:
     axes = {pole.axis for pole in x.poles} & {pole.axis for pole in y.poles}
-    return not axes.isdisjoint(_CLAIM_AXES)
+    return not axes <= word_class("setting")
 
 
 def details_agree(x: Statement, y: Statement) -> bool:
@@ -108,6 +108,12 @@ class Setting:
         """Whether a side says nothing else."""
         return not all(main_terms(clause) for clause in self._clauses)
 
+    def is_reversed(self) -> bool:
+        """Whether one side alone speaks of a loss or a block, which turns its claim around."""
+        words = topic_class("reversing")
+        ours, theirs = (any(s.topic in words for s in own) for own in self._left_over)
+        return ours != theirs
+
     def left_over_counts(self) -> list[int]:
         return [len(main_terms(statements)) for statements in self._left_over]
 
@@ -117,7 +123,9 @@ class Setting:
         if min(self.left_over_counts()) > len(pairs) // 2:
             return False
         for u, v in pairs:
-            if u.is_denied != v.is_denied or (u.kind == Kind.QUANTITY and not details_agree(u, v)):
+            if u.is_denied != v.is_denied or (are_opposites(u, v) and is_claim(u, v)):
+                return False
+            if u.kind == Kind.QUANTITY and not details_agree(u, v):
                 return False
         return True
 
@@ -128,8 +136,11 @@ class Setting:
         if self._x.topic in _SETTING_TOPICS:
             return False
         for u, v in self._pairs():
-            tells_setting = u.topic in _SETTING_TOPICS or (u.poles and not is_claim(u, v))
-            if tells_setting and not says_the_same(u, v):
+            if are_opposites(u, v) and not is_claim(u, v):
+                return True
+            # The share at one year is not the share at five.
+            tells_when = u.topic in _SETTING_TOPICS or {u.topic, self._x.topic} == {"time", "share"}
+            if tells_when and not u.is_term and not details_agree(u, v):
                 return True
         return False
 

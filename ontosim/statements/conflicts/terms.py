@@ -1,10 +1,18 @@
 """Opposite words, swapped roles, and one concept in another's place."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from ontosim.statements.alignment import Alignment, are_opposites, main_terms, says_the_same
+from ontosim.statements.alignment import (
+    Alignment,
+    are_opposites,
+    main_terms,
+    says_the_same,
+    share_a_pole,
+)
 from ontosim.statements.conflicts.setting import Setting, conflict, is_claim, nearly_all_match
+from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.records import Conflict, Context, Kind, Statement
 from ontosim.statements.roles import find_swaps
 
@@ -29,11 +37,14 @@ _MOST_DIFFERENCES = 12
 def opposed_pairs(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]:
     """A denied word takes no side: "not increased" agrees with "decreased"."""
     pairs = [(x, y) for x, y in alignment.pairs if x.topic != y.topic and _take_sides(x, y)]
+    # "More weight, higher risk" agrees with "less weight, lower risk".
+    trends = Counter(x.item for x, _ in pairs if _is_trend(x))
+    pairs = [(x, y) for x, y in pairs if not (_is_trend(x) and trends[x.item] == 2)]
     for x, y in [*pairs, *_pairs_by_prefix(alignment)]:
         if x.is_denied or y.is_denied or Context.HISTORICAL in x.context.keys() ^ y.context.keys():
             continue
         setting = Setting(alignment, x, y)
-        if not setting.is_shared(counted=0 if x.poles else 1):
+        if not setting.is_shared(counted=0 if x.poles else 1) or setting.is_reversed():
             continue
         if is_claim(x, y) or setting.is_otherwise_alike():
             yield x, y
@@ -42,6 +53,10 @@ def opposed_pairs(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]
 def opposites_conflict(alignment: Alignment, x: Statement, y: Statement) -> Conflict:
     is_person = any(pole.axis in _AXES_OF_PEOPLE for pole in x.poles)
     return conflict(alignment, Kind.PERSON if is_person else Kind.OPPOSITES, [x], [y])
+
+
+def _is_trend(statement: Statement) -> bool:
+    return any(pole.axis in ("level", "course") for pole in statement.poles)
 
 
 def _take_sides(x: Statement, y: Statement) -> bool:
@@ -88,7 +103,9 @@ def opposed_directions(alignment: Alignment) -> Iterator[Conflict]:
 def substitution(alignment: Alignment) -> Iterator[Conflict]:
     """Some assertion must be shared: "has asthma" and "has eczema" may both be true."""
     pairs = alignment.pairs
-    if not all(says_the_same(x, y) for x, y in pairs) or all(x.is_denied for x, _ in pairs):
+    if all(x.is_denied for x, _ in pairs) or any(x.is_denied != y.is_denied for x, y in pairs):
+        return
+    if not all(says_the_same(x, y) or share_a_pole(x, y) for x, y in pairs):
         return
     ours = main_terms(alignment.unmatched(alignment.a.statements))
     theirs = main_terms(alignment.unmatched(alignment.b.statements))
@@ -110,4 +127,4 @@ def _in_one_name(statement: Statement, other: Statement) -> bool:
 def _differ(alignment: Alignment, x: Statement, y: Statement) -> bool:
     if x.mention and y.mention and x.mention.concept != y.mention.concept:
         return alignment.are_alternatives(x, y)
-    return x.is_label and y.is_label
+    return (x.is_label and y.is_label) or {x.topic, y.topic} <= topic_class("salt")

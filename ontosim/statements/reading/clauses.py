@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-from ontosim.statements.reading.lexicon import END_OF_SCOPE, Role, topic_of, word_class
+from ontosim.statements.reading.lexicon import END_OF_SCOPE, Role, topic_class, topic_of, word_class
 from ontosim.statements.reading.pieces import Piece
 from ontosim.statements.reading.units import COUNT, for_subject
 from ontosim.statements.records import Context, Kind, Statement
@@ -197,6 +197,10 @@ def in_active_order(item: Item) -> list[Statement]:
                 statement.preposition = ""
             before, after = statements_of(item[:place]), statements_of(item[place + 1 :])
             return [*agent, piece.statement, *before, *(s for s in after if s not in agent)]
+        if place > 0 and item[place - 1].word in word_class("be"):
+            before, after = statements_of(item[:place]), statements_of(item[place + 1 :])
+            if piece.statement.topic not in topic_class("symmetric"):
+                return [piece.statement, *before, *after]
     return statements_of(item)
 
 

@@ -15,7 +15,7 @@ from ontosim.statements.reading.lexicon import (
     topic_of,
     word_class,
 )
-from ontosim.statements.reading.numbers import word_at
+from ontosim.statements.reading.numbers import word_at, words_at
 from ontosim.statements.reading.quantities import may_start_quantity, read_quantity
 from ontosim.statements.reading.tokens import Token
 from ontosim.statements.reading.units import NO_UNIT, Amount, read_simple_unit
@@ -129,6 +129,9 @@ class PieceReader:
             identifier = self._term(Term(token.word, ()), place)
             identifier.is_minor = True
             return 1, [self._stating(identifier, place)]
+        if token.word == "the" and self._is_patient_as_object(place):
+            patient = self._term(Term("patient", ()), place, 2)
+            return 2, [self._stating(patient, place)]
         if before == "age" and token.text in ("M", "F"):
             sex = self._listed("male" if token.word == "m" else "female")[0]
             return 1, [self._stating(self._term(sex, place), place)]
@@ -137,6 +140,13 @@ class PieceReader:
         if token.word == "-" and self._is_minus_sign(place):
             return 1, [self._stating(self._term(self._listed("negative")[0], place), place)]
         return None
+
+    def _is_patient_as_object(self, place: int) -> bool:
+        """The patient goes without saying, but not in "the nurse struck the patient"."""
+        tokens = self._tokens
+        if place == 0 or words_at(tokens, place + 1, 2) not in ("patient", "patient ."):
+            return False
+        return not self._markers.phrases.match(tokens, place - 1)[0]
 
     def _is_article(self, place: int) -> bool:
         """Not in "vitamin a deficiency", but in "give the drug a try"."""
@@ -190,7 +200,8 @@ class PieceReader:
         if term_size > size:
             return term_size, stated
         pieces = [self._marker_piece(marker, place, size) for marker in markers]
-        if term_size == size and pieces[0].role == Role.PREPOSITION:
+        is_turn = pieces[0].cue is not None and pieces[0].cue.context == lexicon.END_OF_SCOPE
+        if term_size == size and (is_turn or pieces[0].role == Role.PREPOSITION):
             return size, pieces + stated
         if term_size == size and pieces[0].role == Role.CUE:
             return size, [piece._replace(is_cue_word=True) for piece in stated] + pieces
@@ -200,8 +211,10 @@ class PieceReader:
         size, markers = self._markers.phrases.match(self._tokens, place)
         if not size:
             return 0, ()
-        if isinstance(markers[0], Cue) and self._is_pseudo_cue(place):
-            return 0, ()
+        if isinstance(markers[0], Cue):
+            is_cue = not self._is_pseudo_cue(place)
+            markers = [marker for marker in markers if isinstance(marker, Cue) == is_cue]
+            return (size, markers) if markers else (0, ())
         if isinstance(markers[0], Role) and size == 1 and self._is_symbol(place):
             return 0, ()
         return size, markers
@@ -220,7 +233,11 @@ class PieceReader:
             return False
         if len(token.word) == 2:
             return word_at(self._tokens, place + 1) != "not"
-        return token.word == "a" and word_at(self._tokens, place - 1) not in ("", ";", *_PUNCTUATION)
+        return token.word == "a" and word_at(self._tokens, place - 1) not in (
+            "",
+            ";",
+            *_PUNCTUATION,
+        )
 
     def _marker_piece(self, marker: Role | Cue | Detail, place: int, size: int) -> Piece:
         if isinstance(marker, Role):

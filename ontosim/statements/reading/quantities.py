@@ -182,7 +182,7 @@ def _amount(tokens: Sequence[Token], place: int) -> Found | None:
             is_ratio = word_at(tokens, stop) == "/"
             numbers, stop = (numbers[0], last.value), again[1]
     amount = Amount(numbers, unit or NO_UNIT, is_ratio)
-    if unit is None and numbers[0] < 1 and not tokens[place].is_number and not is_negative:
+    if unit is None and 0 < numbers[0] < 1 and not tokens[place].is_number:
         amount = Amount((numbers[0] * 100,), Unit("share", 1, 0.02))  # "a third of patients"
     return _found(Kind.QUANTITY, amount.topic, amount, tokens, place, stop)
 

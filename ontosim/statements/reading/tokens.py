@@ -95,7 +95,9 @@ class PhraseTable(Generic[T]):
         normal = self._normal_form
         for words, capitals, values in self._by_first_word.get(normal(tokens[place].word), ()):
             size = len(words)
-            if size > 1 and (place + size > len(tokens) or words[1] != normal(tokens[place + 1].word)):
+            if size > 1 and (
+                place + size > len(tokens) or words[1] != normal(tokens[place + 1].word)
+            ):
                 continue
             if size > 2 and words != [normal(t.word) for t in tokens[place : place + size]]:
                 continue
