@@ -81,6 +81,7 @@ class Statement:
     subject: "Statement | None" = None  # the term that a detail belongs to
     mention: ConceptSpan | None = None
     preposition: str = ""
+    is_object: bool = False  # of a verb such as "has", which is no statement itself
     tense: Tense = Tense.UNMARKED
     sentence: int = 0
     clause: int = 0

@@ -40,13 +40,12 @@ def find_swaps(alignment: Alignment) -> Iterator[Swap]:
         pivots = [p for p in between if p.is_term and p.item in (x.item, y.item)]
         if _is_symmetric(alignment, x, y):
             continue
-        if pivots or (x.preposition != y.preposition and x.item == y.item):
+        cross_verb = y.is_object and x2.is_object and not (x.is_object or y2.is_object)
+        if pivots or (x.item == y.item and (cross_verb or x.preposition != y.preposition)):
             yield Swap(x, y)
 
 
 def _is_symmetric(alignment: Alignment, x: Statement, y: Statement) -> bool:
     """As in "A is associated with B"."""
     between = alignment.a.statements[alignment.a.place[x] + 1 : alignment.a.place[y]]
-    if x.item == y.item and y.preposition == "with" and not between and not x.preposition:
-        return False
     return any(p.topic in topic_class("symmetric") for p in between)

@@ -120,14 +120,16 @@ def statements_of(item: Item) -> list[Statement]:
 
 
 def mark_prepositions(item: Item) -> None:
-    preposition = ""
+    preposition, has_subject, is_object = "", False, False
     for piece in item:
         if piece.role == Role.PREPOSITION:
             preposition = piece.word
         elif piece.role in (Role.VERB, Role.COLON):
             preposition = ""
+            is_object = has_subject and piece.role == Role.VERB and piece.word not in word_class("be")
         elif piece.statement:
-            piece.statement.preposition = preposition
+            piece.statement.preposition, piece.statement.is_object = preposition, is_object
+            has_subject = True
             if piece.statement.kind in (Kind.QUANTITY, Kind.TIME):
                 preposition = ""
 

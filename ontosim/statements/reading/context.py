@@ -35,7 +35,7 @@ def apply_cues(clause: Clause) -> list[Piece]:
                 context = Context(piece.cue.context)
                 scopes.pop(_ENDED_BY.get(context, context), None)
                 if piece.cue.direction == Direction.CLAUSE:
-                    whole_clause[context] = piece.span
+                    whole_clause.setdefault(context, piece.span)
                 elif targets := _backward_scope(
                     clause, number, max(item_start, place - _LOOKBACK), place
                 ):
