@@ -126,7 +126,9 @@ def mark_prepositions(item: Item) -> None:
             preposition = piece.word
         elif piece.role in (Role.VERB, Role.COLON):
             preposition = ""
-            is_object = has_subject and piece.role == Role.VERB and piece.word not in word_class("be")
+            is_object = (
+                has_subject and piece.role == Role.VERB and piece.word not in word_class("be")
+            )
         elif piece.statement:
             piece.statement.preposition, piece.statement.is_object = preposition, is_object
             has_subject = True

@@ -199,7 +199,8 @@ def _about(clause: Clause, context: Context, cue: Span) -> Iterator[Statement]:
                 stop = place
                 break
         if any(piece.role == Role.VERB for piece in pieces[at:stop]):
-            start = at  # "he has asthma and his mother had cancer"
+            # "He has asthma and his mother had cancer"
+            start = at - 1 if at and pieces[at - 1].is_cue_word else at
     for piece in pieces[start:stop]:
         is_current = piece.statement and _ENDED_BY.get(context) in piece.statement.context
         if piece.statement and not is_current:
