@@ -20,18 +20,27 @@ def check_model_name(name: str) -> None:
         raise InputError(f"{name!r} is no file or folder here, and no Hugging Face name. Check it.")
 
 
+def downloaded_folder(name: str, weights: Sequence[str]) -> Path | None:
+    """The folder in the Hugging Face cache, if it has one of these files."""
+    import huggingface_hub as hub
+
+    for file in weights:
+        # A name that the hub would reject fails on downloading, with its cause.
+        with suppress(ValueError):
+            if isinstance(cached := hub.try_to_load_from_cache(name, file), str):
+                return Path(cached).parents[file.count("/")]
+    return None
+
+
 def model_folder(name: str, weights: Sequence[str]) -> Path:
     """`weights` lists the files that would do, best first. Only one is fetched."""
     check_model_name(name)
     if Path(name).is_dir():
         return Path(name)
+    if folder := downloaded_folder(name, weights):
+        return folder
     import huggingface_hub as hub
 
-    for file in weights:
-        # A name that the hub would reject fails below, with its cause.
-        with suppress(ValueError):
-            if isinstance(cached := hub.try_to_load_from_cache(name, file), str):
-                return Path(cached).parents[file.count("/")]
     log.warning("Downloading the model %s from huggingface.co; this happens once.", name)
     try:
         files = hub.list_repo_files(name)

@@ -8,6 +8,7 @@ import numpy as np
 from ontology_store.errors import InputError
 from ontosim.embeddings.hub import check_model_name, model_folder
 from ontosim.embeddings.protocol import Sentences, unit_length
+from ontosim.embeddings.runtimes import CPU, moved_to
 from ontosim.support.extras import require
 
 _TOKENS_AT_ONCE = 1_024
@@ -28,7 +29,7 @@ class Transformer:
     Layer 0 is the input embedding. A text past the model's length is encoded in windows.
     """
 
-    def __init__(self, name: str, layers: Sequence[int] | None = None) -> None:
+    def __init__(self, name: str, layers: Sequence[int] | None = None, device: str = CPU) -> None:
         check_model_name(name)  # a mistyped path must not be answered with "install torch"
         self._torch = require("torch", "transformers")
         transformers = require("transformers", "transformers")
@@ -43,6 +44,7 @@ class Transformer:
                 f"Cannot load the model in {folder} ({error!r:.200}). "
                 "Name a Hugging Face encoder's folder."
             ) from error
+        self._model, self._device = moved_to(self._model, device), device
         config = self._model.config
         count = config.num_hidden_layers
         self._layers = list(layers or default_layers(count))
@@ -81,11 +83,13 @@ class Transformer:
                 padded[row, : len(ids[window])], mask[row, : len(ids[window])] = ids[window], 1
             with self._torch.inference_mode():
                 states = self._model(
-                    input_ids=self._torch.from_numpy(padded),
-                    attention_mask=self._torch.from_numpy(mask),
+                    input_ids=self._torch.from_numpy(padded).to(self._device),
+                    attention_mask=self._torch.from_numpy(mask).to(self._device),
                     output_hidden_states=True,
                 ).hidden_states
-            chosen = np.stack([states[layer].float().numpy() for layer in self._layers], axis=2)
+            chosen = np.stack(
+                [states[layer].float().cpu().numpy() for layer in self._layers], axis=2
+            )
             for row, window in enumerate(batch):
                 total = sums[windows["overflow_to_sample_mapping"][window]]
                 for piece, word in enumerate(windows.word_ids(window)):

@@ -9,10 +9,12 @@ from ontology_store.errors import InputError, StoreError
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.linker import LinkSetup
 from ontosim.concepts.ontologies import Ontologies
+from ontosim.embeddings.runtimes import CPU, check_device
 from ontosim.sentences.evidence import Layer
 from ontosim.sentences.protocol import Method
 
 if TYPE_CHECKING:
+    from concept_mapper.text.piece_vectors import PieceVectors
     from ontosim.embeddings.encoder import Encoder
     from ontosim.embeddings.protocol import WordEmbedding
 
@@ -42,22 +44,32 @@ class Context:
     options: Options
     build: Callable[[str, "Context"], Method]  # for a method that is made of others
     open_store: Callable[[], object]  # for plug-ins
-    models: dict[tuple[str, str], Any] = field(default_factory=dict)
+    models: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    device: str = CPU  # of the neural models; no saved model records it
     nesting: int = 0  # how many saved models enclose this one
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Context, (self.ontologies, self.options, self.build, self.open_store)
+    def __post_init__(self) -> None:
+        check_device(self.device)
 
-    def encoder(self, name: str | None) -> "Encoder":
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = (self.ontologies, self.options, self.build, self.open_store)
+        return Context, (*parts, {}, [], self.device)
+
+    def encoder(self, name: str | None, quick: bool = False) -> "Encoder":
         from ontosim.embeddings.encoder import DEFAULT_ENCODER, Encoder
 
-        return self._load_once("encoder", name or DEFAULT_ENCODER, Encoder)
+        return self._load_once(Encoder, name or DEFAULT_ENCODER, self.device, quick)
 
     def embedding(self, name: str) -> "WordEmbedding":
         from ontosim.embeddings.loading import load_embedding
 
-        return self._load_once("embedding", name, load_embedding)
+        return self._load_once(load_embedding, name, self.device)
+
+    def piece_vectors(self) -> "PieceVectors":
+        from concept_mapper.text.piece_vectors import PieceVectors
+
+        return self._load_once(PieceVectors.load)
 
     def wordnet(self) -> StoredOntology:
         wordnet = self.ontologies.linker.wordnet()
@@ -87,7 +99,8 @@ class Context:
             self.notices.append(f"{ontology} has no information content {ic!r}, so it uses seco.")
         return "seco"
 
-    def _load_once(self, kind: str, name: str, load: Callable[[str], Any]) -> Any:
-        if (kind, name) not in self.models:
-            self.models[kind, name] = load(name)
-        return self.models[kind, name]
+    def _load_once(self, load: Callable[..., Any], *arguments: object) -> Any:
+        key = (load, *arguments)
+        if key not in self.models:
+            self.models[key] = load(*arguments)
+        return self.models[key]

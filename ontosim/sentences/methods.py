@@ -18,7 +18,7 @@ from ontosim.sentences.scorers.plugin import load_plugin, plugins
 class MethodRow(NamedTuple):
     name: str  # as it is listed; ":E" marks one that cannot run without an argument
     pattern: str  # of all its spellings; the named groups are the builder's arguments
-    builder: str  # module:function in this package, which takes the context first
+    builder: str  # module:callable in this package, which takes the context first
     needs: str  # any of: wordnet, concepts, model
     description: str
 
@@ -32,17 +32,21 @@ def _joint(name: str, needs: str, description: str) -> MethodRow:
     return MethodRow(name, pattern, "scorers.joint:build", needs, description)
 
 
+def _default(name: str, needs: str, description: str) -> MethodRow:
+    return MethodRow(name, f"(?P<name>{name})", "models.loading:load_default", needs, description)
+
+
 def _shipped(name: str, needs: str, description: str) -> MethodRow:
     return MethodRow(name, f"(?P<name>{name})", "models.loading:load_shipped", needs, description)
 
 
 METHODS = (
-    _shipped(
+    _default(
         "best",
         "wordnet concepts model",
         "The default, from 0 to 4: ontologies, strings and a sentence encoder",
     ),
-    _shipped("fast", "wordnet concepts", "From 0 to 4, with no neural model"),
+    _default("fast", "wordnet concepts", "From 0 to 4, with no neural model"),
     _string("qgram", "Shared character trigrams"),
     _string("block", "Shared word counts"),
     _string("jaccard", "Shared words over all words"),
@@ -59,16 +63,24 @@ METHODS = (
     MethodRow(
         "align",
         "align(?::(?P<encoder>.+))?",
-        "scorers.alignment:build",
+        "scorers.alignment:AlignmentScorer",
         "wordnet concepts",
         "Units aligned one to one; align:E also compares them with the encoder E",
     ),
+    MethodRow("adw", "adw", "scorers.adw:WalkScorer", "wordnet", "Random walks over WordNet"),
+    MethodRow(
+        "pieces",
+        "pieces",
+        "scorers.vectors:PieceScorer",
+        "",
+        "The sum of biomedical word-piece vectors, from a small table that ships",
+    ),
     MethodRow(
         "encoder:E",
-        "encoder(?::(?P<encoder>.+))?",
-        "scorers.encoder:build",
+        "encoder(?P<quick>-quick)?(?::(?P<encoder>.+))?",
+        "scorers.encoder:EncoderScorer",
         "model",
-        "A sentence encoder, by Hugging Face name or folder",
+        "A sentence encoder, by Hugging Face name or folder; encoder-quick runs it in 8 bits",
     ),
     MethodRow(
         "avg:E",

@@ -13,12 +13,15 @@ from ontology_store.errors import InputError
 from ontosim.sentences.context import Context
 from ontosim.sentences.explanation import Explanation
 from ontosim.sentences.methods import column_name, is_saved_model
-from ontosim.sentences.protocol import Pair
+from ontosim.sentences.protocol import Pair, are_blank
+from ontosim.sentences.scorers.vectors import VectorMethod
 from ontosim.support.limits import MAX_TEXT_CHARACTERS, check_text
 from ontosim.support.locations import StrPath
-from ontosim.support.sequences import is_missing, rows_of
+from ontosim.support.sequences import by_position, is_missing, rows_of, texts_of
 
 log = logging.getLogger("ontosim")
+
+MAX_MATRIX_CELLS = 100_000_000
 
 
 class Scores(NamedTuple):
@@ -50,8 +53,7 @@ class SentenceScorer:
     def score(self, pairs: Iterable[Sequence[str]]) -> np.ndarray:
         """Takes pairs, or a frame of two columns. A pair with a missing text scores NaN."""
         scores, notices = self.score_with_notices(pairs)
-        for notice in notices:
-            log.warning("%s", notice)
+        _log(notices)
         return scores
 
     def score_with_notices(self, pairs: Iterable[Sequence[str]]) -> Scores:
@@ -61,6 +63,44 @@ class SentenceScorer:
         scores = self._method.score(_complete_pairs(pairs, missing), notices)
         places = np.array(missing, int) - np.arange(len(missing))
         return Scores(np.insert(scores, places, np.nan), list(dict.fromkeys(notices)))
+
+    def matrix(self, rows: Iterable[str], columns: Iterable[str] | None = None) -> np.ndarray:
+        """Every text of `rows` against every one of `columns`, or of `rows`. Each is read once.
+
+        The row or column of a missing text is NaN.
+        """
+        rows = _listed_texts(rows)
+        columns = rows if columns is None else _listed_texts(columns)
+        if len(rows) * len(columns) > MAX_MATRIX_CELLS:
+            raise InputError(
+                f"{len(rows):,} by {len(columns):,} scores are over the limit of "
+                f"{MAX_MATRIX_CELLS:,}. Score some rows at a time, or search an index."
+            )
+        notices: list[str] = []
+        scores = self._method.matrix(texts_of(rows), texts_of(columns), notices)
+        scores[np.array(list(map(is_missing, rows)), bool)] = np.nan
+        scores[:, np.array(list(map(is_missing, columns)), bool)] = np.nan
+        _log(notices)
+        return scores
+
+    def embed(self, texts: Iterable[str]) -> np.ndarray:
+        """A float32 vector at unit length for each text, whose dot products are the scores.
+
+        A blank or missing text has zeros.
+        """
+        if not isinstance(self._method, VectorMethod):
+            raise InputError(
+                f"{self.name} compares two texts and has no vector for one. Choose pieces, "
+                "encoder, sif, doc2vec or avg:E."
+            )
+        texts = texts_of(texts)
+        filled, notices = np.flatnonzero(~are_blank(texts)), list[str]()
+        # With no text to embed, one word shows how wide the vectors are.
+        found = self._method.embed([texts[row] for row in filled] or ["word"], notices)
+        vectors = np.zeros((len(texts), found.shape[1]), np.float32)
+        vectors[filled] = found[: len(filled)]
+        _log(notices if len(filled) else [])
+        return vectors
 
     def explain(self, a: str, b: str) -> Explanation:
         """The score and what it was computed from, as a dictionary of plain JSON values."""
@@ -83,6 +123,17 @@ def by_column_name(methods: Iterable[StrPath]) -> dict[str, str]:
 
 def build_scorers(methods: Iterable[StrPath], context: Context) -> dict[str, SentenceScorer]:
     return {name: SentenceScorer(m, context) for name, m in by_column_name(methods).items()}
+
+
+def _log(notices: list[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        log.warning("%s", notice)
+
+
+def _listed_texts(texts: Iterable[str]) -> list[Any]:
+    if isinstance(texts, str):
+        raise InputError("This takes lists of texts. For one, pass [text].")
+    return by_position(texts)
 
 
 def _complete_pairs(pairs: Iterable[Sequence[str]], missing: list[int]) -> Iterator[Pair]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from loaders.corpus import paragraphs
 from loaders.files import Progress
 from ontology_store.errors import InputError, unknown_choice
+from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.embeddings.loading import load_embedding
 from ontosim.sentences.models import saved_paths
 from ontosim.support import model_files
@@ -45,6 +46,7 @@ def train(
     check_output(output, [*corpus, store_path(), *filter(None, [settings.embedding])])
     documents = paragraphs(corpus, progress) if texts is None else _filled(texts)
     if settings.embedding is None:
+        check_gensim(f"Training {kind}")
         from ontosim.training import doc2vec
 
         sizes = (settings.dimensions, settings.epochs, settings.min_count)

@@ -43,7 +43,7 @@ def fit(
 
         facts |= {"smoothing": SMOOTHING, "general_words": GENERAL_WORDS}
         scorer = AverageScorer(embedding, keep_stop_words, word_weights(kind, facts, arrays))
-        averages = scorer.averages(list(dict.fromkeys(sample)), notices=[])
+        averages = scorer.vectors(list(dict.fromkeys(sample)))
         if averages.any(axis=1).sum() < 3:
             raise InputError("SIF needs three or more different texts with known words. Add more.")
         arrays["component"] = randomized_svd(averages, 1, n_iter=10, random_state=0)[2][0]

@@ -8,19 +8,30 @@ from typing import Any
 
 from ontology_store.errors import InputError, OntosimError
 from ontosim.concepts.linker import has_scispacy
+from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.sentences.context import Context, Options
 from ontosim.sentences.models import saved_paths
 from ontosim.sentences.protocol import Method
 from ontosim.sentences.scorers.regression import Regression
 from ontosim.sentences.scorers.weighted import Part
 from ontosim.support import model_files
+from ontosim.support.old_starter import old_starter_notices
 
 SHIPPED_FOLDER = Path(__file__).parent
 MAX_MODEL_NESTING = 8
 
 
 def load_shipped(context: Context, name: str) -> Method:
-    return load_model(SHIPPED_FOLDER / f"{name}.json", context)
+    ending = "model" if name in ("doc2vec", "sif") else "json"
+    return load_model(SHIPPED_FOLDER / f"{name}.{ending}", context)
+
+
+def load_default(context: Context, name: str) -> Method:
+    """`best` or `fast`."""
+    from ontosim.sentences.scorers.adjusted import AdjustedScorer
+    from ontosim.statements.stored import statement_reader
+
+    return AdjustedScorer(load_shipped(context, name), statement_reader(context.ontologies))
 
 
 def load_model(path: Path, context: Context) -> Method:
@@ -37,7 +48,13 @@ def load_model(path: Path, context: Context) -> Method:
         return _regression(path, facts, context)
     if kind == "word2vec":
         return context.build(f"avg:{path}", context)
+    if kind == "compact doc2vec":
+        from ontosim.sentences.scorers.compact_doc2vec import CompactDoc2VecScorer
+
+        with model_files.reading(path):
+            return CompactDoc2VecScorer(facts, arrays)
     if kind == "doc2vec":
+        check_gensim("A doc2vec model of your own")
         from ontosim.sentences.scorers.doc2vec import Doc2VecScorer
 
         with model_files.reading(path):
@@ -108,6 +125,7 @@ def _options(path: Path, facts: Mapping[str, Any], context: Context) -> Options:
         or store.stored(used["name"]).fingerprint != used["fingerprint"]
     ]
     if differences:
+        context.notices.extend(old_starter_notices(map(store.stored, store)))
         context.notices.append(
             f"{path.stem} was fitted with {'; '.join(differences)}. Its scale may be off."
         )

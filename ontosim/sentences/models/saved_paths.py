@@ -9,7 +9,7 @@ from pathlib import Path
 from ontosim.embeddings.loading import stack_parts
 
 _SAVED_PATH = ("./", "../")
-_KIND = re.compile(r"((?:avg|wmd)(?:-nostop)?:|encoder:|align:)(.+)")
+_KIND = re.compile(r"((?:avg|wmd)(?:-nostop)?:|encoder(?:-quick)?:|align:)(.+)")
 _PART = re.compile(r"(flair:)?(.+?)(@[-\d,]+)?")
 
 

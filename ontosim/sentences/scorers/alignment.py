@@ -6,7 +6,7 @@ their spelling and, where there is an encoder, their vectors in context.
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz import process
@@ -16,6 +16,7 @@ from scipy.optimize import linear_sum_assignment
 from concept_mapper.text.vocabulary import token_spans
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
+from ontosim.embeddings.encoder import CHARACTERS_AT_ONCE
 from ontosim.sentences import evidence
 from ontosim.sentences.context import Context
 from ontosim.sentences.protocol import Batch, Method, Uses
@@ -24,15 +25,26 @@ from ontosim.sentences.units import Units, read_concepts, read_words
 # Weaker likenesses than these are mostly chance, and count as 0.
 ONTOLOGY_FLOOR = 0.3
 SPELLING_FLOOR = 0.75
+# An encoder finds any two words a little alike. That adds to the score, but is no match.
+LEAST_ENCODER_MATCH = 0.5
 MAX_ALIGNED_UNITS = 5_000
 _CELLS_AT_ONCE = 1_000_000
 
 
-def build(context: Context, encoder: str | None) -> Method:
-    return AlignmentScorer(context, encoder)
+class _Sentences(NamedTuple):
+    """The last four go by place among the units of all the texts."""
+
+    units: Units
+    words: Units
+    word_of: np.ndarray  # for a unit of one word, that word's number plus one; else 0
+    nodes: list[Ragged]  # in each ontology, and last in WordNet
+    spellings: list[str | None]
+    vectors: np.ndarray | None
 
 
 class AlignmentScorer(Method):
+    batch_pairs = 5_000
+
     def __init__(self, context: Context, encoder: str | None) -> None:
         setup, wordnet = context.link_setup(context.options.ontologies), context.wordnet()
         self._read_concepts = partial(read_concepts, context.ontologies.linker, setup)
@@ -41,51 +53,47 @@ class AlignmentScorer(Method):
         (self._wordnet,) = context.layers([wordnet.name], "path", ONTOLOGY_FLOOR)
         self._encoder = context.encoder(encoder) if encoder else None
         self.uses = Uses((*setup.ontologies, wordnet.name), (setup,))
-        self.batch_pairs = 500 if encoder else 5_000
+        if encoder:
+            self.batch_characters = CHARACTERS_AT_ONCE
 
     def compare(self, batch: Batch) -> np.ndarray:
-        units, words, word_of = self._read(batch.texts)
-        scores = []
-        for (a, b), kinds in zip(
-            batch.pairs(), self._tables(batch, units, words, word_of), strict=True
-        ):
+        sentences = batch.read_once(self, self._read)
+        units, scores = sentences.units, []
+        for (a, b), kinds in zip(batch.pairs(), self._tables(batch, sentences), strict=True):
             weights = [units.weights[units.rows.row(side)] for side in (a, b)]
             scores.append(_align(kinds.max(axis=0), *weights)[0])
         return np.array(scores)
 
     def reasons(self, a: str, b: str) -> dict[str, Any]:
-        swapped = a > b  # ties must break as they do when scoring
-        batch = Batch([b, a] if swapped else [a, b], np.array([0]), np.array([1]), [])
-        units, words, word_of = self._read(batch.texts)
-        kinds = next(self._tables(batch, units, words, word_of))
-        left, right = units.rows.row(0), units.rows.row(1)
-        _, rows, columns = _align(kinds.max(axis=0), units.weights[left], units.weights[right])
+        batch = Batch(sorted([a, b]), np.array([0]), np.array([1]), [], {})
+        order = slice(None, None, -1 if a > b else 1)  # ties must break as they do when scoring
+        sentences = self._read(batch.texts)
+        units, kinds = sentences.units, next(self._tables(batch, sentences))
+        weights = [units.weights[units.rows.row(side)] for side in (0, 1)]
+        _, rows, columns = _align(kinds.max(axis=0), *weights)
         matches = []
         for i, j in zip(rows.tolist(), columns.tolist(), strict=True):
-            kind, order = int(kinds[:, i, j].argmax()), slice(None, None, -1 if swapped else 1)
-            if kind == 0 or kind > len(self._layers) + 1:
-                why = {
-                    "by": "same unit"
-                    if kind == 0
-                    else ("spelling", "encoder")[kind - len(self._layers) - 2]
-                }
-            elif kind <= len(self._layers):
-                why = self._layers[kind - 1].route(units, *(left[i], right[j])[order])
-            else:
-                why = self._wordnet.route(
-                    words, *(word_of[i] - 1, word_of[len(left) + j] - 1)[order]
-                )
-            if similarity := float(kinds[kind, i, j]):
-                matches.append(
-                    {**dict(zip("ab", (i, j)[order], strict=True)), "similarity": similarity, **why}
-                )
+            kind = int(kinds[:, i, j].argmax())
+            similarity = float(kinds[kind, i, j])
+            if similarity > (LEAST_ENCODER_MATCH if kind == len(kinds) - 1 else 0):
+                why = self._cause(sentences, kind, *(i, len(weights[0]) + j)[order])
+                in_a, in_b = (i, j)[order]
+                matches.append({"a": in_a, "b": in_b, "similarity": similarity, **why})
         sides = [
             evidence.describe(units, n, text, self._layers) for n, text in enumerate(batch.texts)
         ]
-        return evidence.report("concepts", sides[::-1] if swapped else sides, matches)
+        return evidence.report("concepts", sides[order], matches)
 
-    def _read(self, texts: list[str]) -> tuple[Units, Units, np.ndarray]:
-        """The units, the words, and for each unit of one word that word's number plus one."""
+    def _cause(self, sentences: _Sentences, kind: int, a: int, b: int) -> dict[str, Any]:
+        """Why the units at these places are alike. `kind` is as in `_tables`."""
+        source = ["same unit", *self._layers, self._wordnet, "spelling", "encoder"][kind]
+        if source is self._wordnet:
+            return self._wordnet.route(sentences.words, *sentences.word_of[[a, b]] - 1)
+        if isinstance(source, evidence.Layer):
+            return source.route(sentences.units, *sentences.units.rows.values[[a, b]])
+        return {"by": source}
+
+    def _read(self, texts: list[str]) -> _Sentences:
         units = self._read_concepts(texts)
         if (most := units.rows.lengths().max()) > MAX_ALIGNED_UNITS:
             raise InputError(
@@ -94,13 +102,7 @@ class AlignmentScorer(Method):
             )
         words, by_token = self._read_words(texts)
         first_words = by_token.values[by_token.offsets[units.rows.rows()] + units.starts]
-        return units, words, np.where(units.stops - units.starts == 1, first_words, 0)
-
-    def _tables(
-        self, batch: Batch, units: Units, words: Units, word_of: np.ndarray
-    ) -> Iterator[np.ndarray]:
-        """For each pair, an array of (kind of likeness, left unit, right unit)."""
-        places = Ragged(units.rows.offsets, np.arange(len(word_of), dtype=np.uint32))
+        word_of = np.where(units.stops - units.starts == 1, first_words, 0)
         no_word = Ragged.from_lists([()])
         nodes = [units.nodes[layer.name].take(units.rows.values) for layer in self._layers]
         nodes.append(no_word.extended(words.nodes[self._wordnet.name]).take(word_of))
@@ -108,8 +110,14 @@ class AlignmentScorer(Method):
             words.labels[word - 1] if word else units.labels[unit].lower()
             for word, unit in zip(word_of.tolist(), units.rows.values.tolist(), strict=True)
         ]
-        spelt = [word if word.isalpha() and len(word) > 4 else None for word in spelt]
-        vectors = self._vectors(batch.texts, units) if self._encoder else None
+        spellings = [word if word.isalpha() and len(word) > 4 else None for word in spelt]
+        vectors = self._vectors(texts, units) if self._encoder else None
+        return _Sentences(units, words, word_of, nodes, spellings, vectors)
+
+    def _tables(self, batch: Batch, sentences: _Sentences) -> Iterator[np.ndarray]:
+        """For each pair, an array of (kind of likeness, left unit, right unit)."""
+        units, _, word_of, nodes, spellings, vectors = sentences
+        places = Ragged(units.rows.offsets, np.arange(len(word_of), dtype=np.uint32))
         lengths = units.rows.lengths()
         cells = np.cumsum(lengths[batch.left] * lengths[batch.right]) // _CELLS_AT_ONCE
         for part in np.split(np.arange(len(cells)), np.flatnonzero(np.diff(cells)) + 1):
@@ -133,8 +141,8 @@ class AlignmentScorer(Method):
                 table = kinds[:, start : start + shape[1] * shape[2]].reshape(shape)
                 start += shape[1] * shape[2]
                 table[-2] = process.cdist(
-                    spelt[left],
-                    spelt[right],
+                    spellings[left],
+                    spellings[right],
                     scorer=Indel.normalized_similarity,
                     score_cutoff=SPELLING_FLOOR,
                 )

@@ -1,7 +1,7 @@
 """Paragraph vectors (Le and Mikolov, 2014), inferred with gensim."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,7 @@ from gensim.models.doc2vec_inner import train_document_dbow
 from concept_mapper.text.words import content_words
 from ontology_store.arrays.array_file import Strings
 from ontosim.embeddings.protocol import unit_length
-from ontosim.sentences.protocol import Batch, Method
-from ontosim.sentences.scorers.word_vectors import cosines, no_known_word, without_component
+from ontosim.sentences.scorers.vectors import VectorMethod, without_component
 
 GENSIM_LONGEST_TEXT = 10_000  # words; gensim drops the rest without a word
 
@@ -21,13 +20,11 @@ def gensim_pieces(tokens: list[str]) -> list[list[str]]:
     return [tokens[i : i + GENSIM_LONGEST_TEXT] for i in range(0, len(tokens), GENSIM_LONGEST_TEXT)]
 
 
-class Doc2VecScorer(Method):
+class Doc2VecScorer(VectorMethod):
     """gensim's infer_vector starts from Python's salted hash and a shared random stream.
 
     Here each text starts from zero with a fresh stream, so its vector is always the same.
     """
-
-    range = (-1.0, 1.0)
 
     def __init__(self, facts: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
         vocabulary, weights = list(Strings(arrays, "words")), arrays["output_weights"]
@@ -50,15 +47,11 @@ class Doc2VecScorer(Method):
         )
         self._lock = threading.Lock()
 
-    def compare(self, batch: Batch) -> np.ndarray:
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
         with self._lock:
-            vectors = np.stack([self._infer(text) for text in batch.texts])
-        if unknown := [
-            text for text, vector in zip(batch.texts, vectors, strict=True) if not vector.any()
-        ]:
-            batch.notices.append(no_known_word(unknown))
+            vectors = np.stack([self._infer(text) for text in texts])
         # What all documents have in common says nothing about two of them.
-        return cosines(without_component(vectors, self._direction), batch)
+        return without_component(vectors, self._direction)
 
     def _infer(self, text: str) -> np.ndarray:
         """A long text's vector is its pieces', weighted by their lengths."""

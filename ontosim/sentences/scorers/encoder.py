@@ -1,23 +1,20 @@
 """The cosine of a sentence encoder's vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ontosim.embeddings.encoder import Encoder
+from ontosim.embeddings.encoder import CHARACTERS_AT_ONCE
 from ontosim.sentences.context import Context
-from ontosim.sentences.protocol import Batch, Method
+from ontosim.sentences.scorers.vectors import VectorMethod
 
 
-def build(context: Context, encoder: str | None) -> Method:
-    return EncoderScorer(context.encoder(encoder))
+class EncoderScorer(VectorMethod):
+    # A model's next feature then finds the same encodings in the cache.
+    batch_characters = CHARACTERS_AT_ONCE
 
+    def __init__(self, context: Context, quick: str | None, encoder: str | None) -> None:
+        self._encoder = context.encoder(encoder, bool(quick))
 
-class EncoderScorer(Method):
-    range = (-1.0, 1.0)
-    batch_pairs = 500
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-
-    def compare(self, batch: Batch) -> np.ndarray:
-        vectors = np.stack([encoded.sentence for encoded in self._encoder.encode(batch.texts)])
-        return (vectors[batch.left] * vectors[batch.right]).sum(axis=1)
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        return np.stack([encoded.sentence for encoded in self._encoder.encode(texts)])

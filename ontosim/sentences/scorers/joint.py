@@ -70,7 +70,7 @@ class JointVectorScorer(Method):
         self._threshold, self._weighted = threshold, weighted
 
     def compare(self, batch: Batch) -> np.ndarray:
-        units = self._read(batch.texts)
+        units = batch.read_once(self, self._read)
         order = batch.sides()
         sides = units.rows.take(order)
         others = units.rows.take(order.reshape(-1, 2)[:, ::-1].ravel())

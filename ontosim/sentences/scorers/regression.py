@@ -29,15 +29,15 @@ class Regression(Method):
         self.range = (float(scale[0]), float(scale[1]))
         self.is_bounded = calibration is not None
         self.batch_pairs = min(part.method.batch_pairs for part in parts.values())
+        self.batch_characters = min(part.method.batch_characters for part in parts.values())
         own = Uses(fitted_pairs=fitted_pairs)
         self.uses = Uses.of_all([own, *(part.method.uses for part in parts.values())])
 
     def compare(self, batch: Batch) -> np.ndarray:
-        texts = [self._prepare(text) for text in batch.texts]
-        pairs = [(texts[a], texts[b]) for a, b in batch.pairs()]
-        total = np.full(len(pairs), self._intercept)
+        prepared = batch.rewritten(self._prepare)
+        total = np.full(len(batch.left), self._intercept)
         for part in self._parts.values():
-            total += part.weight * part.method.score(pairs, batch.notices)
+            total += part.weight * part.method.score_batch(prepared)
         return total if self._curve is None else np.interp(total, *self._curve)
 
     def reasons(self, a: str, b: str) -> dict[str, Any]:

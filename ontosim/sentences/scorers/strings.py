@@ -49,9 +49,12 @@ class StringScorer(Method):
         self._prepare, self._compare = STRING_MEASURES[measure]
 
     def compare(self, batch: Batch) -> np.ndarray:
-        forms = [self._prepare(content_words(text)) for text in batch.texts]
+        forms = batch.read_once(self, self._read)
         pairs = ((forms[a], forms[b]) for a, b in batch.pairs())
         return np.array([self._compare(a, b) if a and b else 0.0 for a, b in pairs])
+
+    def _read(self, texts: list[str]) -> list[Any]:
+        return [self._prepare(content_words(text)) for text in texts]
 
     def reasons(self, a: str, b: str) -> dict[str, Any]:
         return {"shared_words": sorted(set(content_words(a)) & set(content_words(b)))}

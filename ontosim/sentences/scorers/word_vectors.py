@@ -9,6 +9,7 @@ from ontology_store.errors import InputError
 from ontosim.embeddings.protocol import WordEmbedding, unit_length
 from ontosim.sentences.context import Context
 from ontosim.sentences.protocol import Batch, Method
+from ontosim.sentences.scorers.vectors import VectorMethod, no_known_word, without_component
 
 MAX_MOVED_WORDS = 5_000
 _SENTENCES_AT_ONCE = 256
@@ -23,14 +24,13 @@ def build_mover(context: Context, nostop: str | None, embedding: str) -> Method:
 
 
 def embedded_words(
-    embedding: WordEmbedding, texts: Sequence[str], keep_stop_words: bool, notices: list[str]
+    embedding: WordEmbedding, texts: Sequence[str], keep_stop_words: bool
 ) -> Iterator[tuple[int, list[str], np.ndarray]]:
     """Each text's number, known words in lower case, and their vectors, shortest text first.
 
     Punctuation and stop words are dropped after embedding, since they are context.
     """
     order = sorted(range(len(texts)), key=lambda number: len(texts[number]))
-    unknown = []
     for start in range(0, len(order), _SENTENCES_AT_ONCE):
         numbers = order[start : start + _SENTENCES_AT_ONCE]
         valid = (texts[number].encode(errors="replace").decode() for number in numbers)
@@ -46,30 +46,11 @@ def embedded_words(
                 and is_word(token)
                 and (keep_stop_words or token.lower() not in STOP_WORDS)
             ]
-            if not keep:
-                unknown.append(texts[number])
             yield number, [tokens[i].lower() for i in keep], vectors[keep].astype(np.float64)
-    if unknown:
-        notices.append(no_known_word(unknown))
 
 
-def no_known_word(texts: Sequence[str]) -> str:
-    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word and score 0."
-
-
-def cosines(vectors: np.ndarray, batch: Batch) -> np.ndarray:
-    vectors = unit_length(vectors)
-    return np.array([(vectors[a] * vectors[b]).sum() for a, b in batch.pairs()])
-
-
-def without_component(vectors: np.ndarray, component: np.ndarray) -> np.ndarray:
-    return vectors - (vectors * component).sum(axis=1, keepdims=True) * component
-
-
-class AverageScorer(Method):
+class AverageScorer(VectorMethod):
     """The cosine of weighted averages: plain, tf-idf, or SIF when there is a component."""
-
-    range = (-1.0, 1.0)
 
     def __init__(
         self,
@@ -81,28 +62,23 @@ class AverageScorer(Method):
         self._embedding, self._keep_stop_words = embedding, keep_stop_words
         self._weight, self._component = weight, component
 
-    def averages(self, texts: Sequence[str], notices: list[str]) -> np.ndarray:
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
         rows = {}
-        for number, words, vectors in embedded_words(
-            self._embedding, texts, self._keep_stop_words, notices
-        ):
+        for number, words, vectors in embedded_words(self._embedding, texts, self._keep_stop_words):
             weights = np.array([self._weight(word) for word in words]).reshape(-1, 1)
             rows[number] = (weights * vectors).sum(axis=0) / max(len(words), 1)
-        return np.stack([rows[number] for number in range(len(texts))])
-
-    def compare(self, batch: Batch) -> np.ndarray:
-        vectors = self.averages(batch.texts, batch.notices)
-        if self._component is not None:
-            if len(self._component) != vectors.shape[1]:
-                raise InputError("The embedding is not the one SIF was fitted on. Train SIF again.")
-            vectors = without_component(vectors, self._component)
-        return cosines(vectors, batch)
+        averages = np.stack([rows[number] for number in range(len(texts))])
+        if self._component is None:
+            return averages
+        if len(self._component) != averages.shape[1]:
+            raise InputError("The embedding is not the one SIF was fitted on. Train SIF again.")
+        return without_component(averages, self._component)
 
 
 class MoverScorer(Method):
     """1 - WMD / 2, with Word Mover's Distance (Kusner et al., 2015) between unit vectors."""
 
-    batch_pairs = 2_000
+    batch_characters = 300_000  # every word's vector is kept
 
     def __init__(self, embedding: WordEmbedding, keep_stop_words: bool) -> None:
         self._embedding, self._keep_stop_words = embedding, keep_stop_words
@@ -111,18 +87,22 @@ class MoverScorer(Method):
         import ot
         from scipy.spatial.distance import cdist
 
+        bags = batch.read_once(self, lambda texts: self._bags(texts, batch.notices))
+        scores = np.zeros(len(batch.left))
+        for row, (a, b) in enumerate(batch.pairs()):
+            if len(bags[a]) and len(bags[b]):
+                scores[row] = 1 - ot.emd2([], [], cdist(bags[a], bags[b]), numItermax=10**8) / 2
+        return scores
+
+    def _bags(self, texts: list[str], notices: list[str]) -> dict[int, np.ndarray]:
         bags = {}
-        for number, words, vectors in embedded_words(
-            self._embedding, batch.texts, self._keep_stop_words, batch.notices
-        ):
+        for number, words, vectors in embedded_words(self._embedding, texts, self._keep_stop_words):
             if len(words) > MAX_MOVED_WORDS:
                 raise InputError(
                     f"A text has {len(words):,} words, and wmd takes at most "
                     f"{MAX_MOVED_WORDS:,}. Split it, or use avg."
                 )
             bags[number] = unit_length(vectors).astype(np.float32)
-        scores = np.zeros(len(batch.left))
-        for row, (a, b) in enumerate(batch.pairs()):
-            if len(bags[a]) and len(bags[b]):
-                scores[row] = 1 - ot.emd2([], [], cdist(bags[a], bags[b]), numItermax=10**8) / 2
-        return scores
+        if unknown := [texts[number] for number, bag in bags.items() if not len(bag)]:
+            notices.append(no_known_word(unknown))
+        return bags

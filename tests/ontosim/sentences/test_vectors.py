@@ -61,7 +61,7 @@ def test_vector_files_in_every_format(glove, tmp_path):
 
 
 def test_sif_and_tfidf_equal_their_definitions(glove, monkeypatch):
-    monkeypatch.setattr(weighting, "GENERAL_WORDS", 0)
+    monkeypatch.setattr("ontosim.training.weighting.GENERAL_WORDS", 0)
     corpus, embedding = ["the dog", "the cat", "the mouse dog", "cat"], load_embedding(str(glove))
     vectors = {word: np.array(rest, float) for word, *rest in map(str.split, GLOVE.splitlines())}
     counts = {"the": 3, "dog": 2, "cat": 2, "mouse": 1}
