@@ -1,40 +1,40 @@
-"""The sentences closest to a query: tf-idf picks candidates, and the method scores them."""
+"""The sentences closest to a query: an index picks candidates, and the method scores them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
-from ontosim.concepts.ontologies import Ontologies
-from ontosim.retrieval.candidates import tfidf
+from ontosim.retrieval.index import SentenceIndex
 from ontosim.sentences.scorer import SentenceScorer
 from ontosim.support.limits import check_text
+from ontosim.support.slices import slices
+
+CANDIDATES = 500
+# An index is made for quick answers. These hold nearly all of the top ten.
+INDEX_CANDIDATES = 60
 
 
 class Hit(NamedTuple):
-    position: int  # in the list that was searched
+    position: int  # in the list or index that was searched
     score: float
 
 
 def search(
     scorer: SentenceScorer,
-    ontologies: Ontologies,
+    index: SentenceIndex,
     query: str,
-    sentences: Sequence[str],
     k: int,
-    candidates: int,
+    candidates: int | None,
     progress: Progress = no_progress,
 ) -> list[Hit]:
     """A blank sentence is never a hit."""
     if k < 1:
         raise InputError(f"k is {k}. Ask for 1 sentence or more.")
     check_text(query)
-    chosen = np.flatnonzero([bool(sentence.strip()) for sentence in sentences])
-    if len(chosen) > max(candidates, k):
-        vectors = tfidf(scorer, ontologies, [query, *(sentences[i] for i in chosen)], progress)
-        overlap = (vectors[1:] @ vectors[0].T).toarray().ravel()
-        chosen = np.sort(chosen[np.argsort(-overlap, kind="stable")[: max(candidates, k)]])
-    scores = scorer.score([(query, sentences[i]) for i in chosen])
-    return [Hit(int(chosen[i]), float(scores[i])) for i in np.argsort(-scores, kind="stable")[:k]]
+    count = max(candidates, k) if candidates else max(INDEX_CANDIDATES, 3 * k)
+    chosen = index.candidates(query, count, progress)
+    pairs = [(query, text) for text in chosen.values()]
+    scores, positions = np.concatenate([scorer.score(part) for part in slices(pairs)]), list(chosen)
+    return [Hit(positions[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")[:k]]
