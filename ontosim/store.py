@@ -14,11 +14,15 @@ from ontosim.support.locations import StrPath, store_path
 from ontosim.support.sequences import rows_of, texts_of
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from ontosim.retrieval.dedupe import Duplicate
+    from ontosim.retrieval.index import SentenceIndex
     from ontosim.retrieval.search import Hit
     from ontosim.sentences.context import Context
     from ontosim.sentences.scorer import SentenceScorer
     from ontosim.statements.records import Conflict
+    from ontosim.tables.reader import Layout
 
 log = logging.getLogger("ontosim")
 
@@ -77,10 +81,12 @@ class Store(Mapping[str, Ontology]):
         threshold: float | None = None,
         ic: str | None = None,
         spacy_model: str | None = None,
+        device: str | None = None,
     ) -> "SentenceScorer":
         """A sentence method by name, or a saved model by path.
 
         `ontologies` are those that UBSM links to. `weights` gives each ontology's share of COM.
+        `device` is where an encoder runs: cpu, cuda, cuda:N or mps.
         """
         (scorer,) = self.scorers(
             [method],
@@ -90,6 +96,7 @@ class Store(Mapping[str, Ontology]):
             threshold=threshold,
             ic=ic,
             spacy_model=spacy_model,
+            device=device,
         ).values()
         return scorer
 
@@ -112,14 +119,37 @@ class Store(Mapping[str, Ontology]):
         texts = [(a, b) for a, b in map(texts_of, rows_of(pairs, 2))]
         return statement_reader(self._ontologies).conflicts(texts)
 
+    def embed(
+        self, texts: Iterable[str], method: "StrPath | SentenceScorer" = "pieces", **options: Any
+    ) -> "np.ndarray":
+        """A vector at unit length for each text, from pieces, encoder, sif, doc2vec or avg:E."""
+        return self._scorer(method, options).embed(texts)
+
+    def index(
+        self,
+        sentences: StrPath | Iterable[str],
+        *,
+        layout: "Layout | None" = None,
+        concepts: bool = True,
+    ) -> "SentenceIndex":
+        """An index for `search`, from texts or from the path of a table or of a saved index.
+
+        Without `concepts` it finds sentences by words and vectors alone, and needs no ontology.
+        """
+        from ontosim.retrieval.index import SentenceIndex
+        from ontosim.retrieval.keys import KeyReader
+
+        reader = KeyReader(self._ontologies if concepts else None)
+        return SentenceIndex(sentences, reader, self.path, layout)
+
     def search(
         self,
         query: str,
-        sentences: Iterable[str],
+        sentences: "Iterable[str] | SentenceIndex",
         method: "StrPath | SentenceScorer" = "best",
         *,
         k: int = 10,
-        candidates: int = 500,
+        candidates: int | None = None,
         progress: Progress = no_progress,
         **options: Any,
     ) -> "list[Hit]":
@@ -127,10 +157,14 @@ class Store(Mapping[str, Ontology]):
 
         The method scores only the likeliest `candidates`. `options` are those of `scorer`.
         """
-        from ontosim.retrieval.search import search
+        from ontosim.retrieval.index import SentenceIndex
+        from ontosim.retrieval.search import CANDIDATES, search
 
-        scorer, texts = self._scorer(method, options), texts_of(sentences)
-        return search(scorer, self._ontologies, query, texts, k, candidates, progress)
+        scorer = self._scorer(method, options)
+        if isinstance(sentences, SentenceIndex):
+            return search(scorer, sentences, query, k, candidates, progress)
+        index = self.index(texts_of(sentences), concepts=bool(scorer.uses.links))
+        return search(scorer, index, query, k, candidates or CANDIDATES, progress)
 
     def dedupe(
         self,
@@ -236,11 +270,13 @@ def ontologies_of(store: Store) -> Ontologies:
     return store._ontologies
 
 
-def scoring_context(store: Store, **options: Any) -> "Context":
+def scoring_context(store: Store, device: str | None = None, **options: Any) -> "Context":
     from ontosim.sentences.context import Context, Options
     from ontosim.sentences.methods import build_method
 
-    return Context(store._ontologies, Options(**options), build_method, store._opened)
+    return Context(
+        store._ontologies, Options(**options), build_method, store._opened, device=device or "cpu"
+    )
 
 
 def _log(notices: Iterable[str]) -> None:

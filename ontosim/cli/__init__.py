@@ -16,6 +16,7 @@ _MODULES = {
     "sentences": "sentences",
     "concepts": "concepts",
     "link": "link",
+    "index": "index",
     "search": "search",
     "dedupe": "dedupe",
     "lookup": "queries",

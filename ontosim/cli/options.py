@@ -139,6 +139,7 @@ scoring = bundle(
     ),
     ic=click.option("--ic", metavar="NAME", help="The information content.  [default: seco]"),
     spacy_model=spacy_model,
+    device=click.option("--device", metavar="D", help="Where an encoder runs: cpu, cuda or mps."),
 )
 ontology = click.option(
     "--in", "ontology", metavar="NAME", help="The ontology; else one that knows the terms."

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from ontosim.service.routes import concepts, files, info, link, sentences
+from ontosim.service.routes import concepts, files, info, link, retrieval, sentences
 
 router = APIRouter(prefix="/v1")
-for topic in (info, concepts, sentences, link, files):
+for topic in (info, concepts, sentences, retrieval, link, files):
     router.include_router(topic.router)
