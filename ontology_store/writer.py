@@ -173,7 +173,9 @@ def editing(path: Path) -> Iterator[Editor]:
             _check_no_other_writer(path)
             shutil.copyfile(path, draft)
         try:
-            with closing(sqlite3.connect(draft, check_same_thread=False)) as file:
+            # A statement that inserts thousands of rows takes megabytes, so few are cached.
+            file = sqlite3.connect(draft, check_same_thread=False, cached_statements=16)
+            with closing(file):
                 for pragma in _PRAGMAS:
                     file.execute(f"PRAGMA {pragma}")
                 migrations.upgrade(file)

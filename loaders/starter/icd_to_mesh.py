@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -50,17 +49,18 @@ class IcdMapper:
         """`nouns` takes adjectives to nouns; `stated` takes codes to other ontologies' MeSH ids."""
         self._names = names
         self._stated = stated
-        self._normal = cache(lambda word: _singular(nouns.get(word, word)))
+        self._nouns = {_singular(word): _singular(noun) for word, noun in nouns.items()}
         self._listed = {
             row["code"]: _Target(names.records[row["id"]].id, Match(row["match"]))
             for row in own_table("icd10cm_to_mesh.tsv")
         }
-        self._targets: dict[Words, _Target] = {}
+        self._by_words: dict[Words, _Target] = {}
+        self._by_nouns: dict[Words, _Target] = {}
         conditions = [r for r in names.all_in(_CONDITIONS) if r.name not in _TOO_GENERAL]
         for record in conditions:
             for text in (record.name, *(name.text for name in record.synonyms)):
                 self._index(text, record.id, Match.EXACT)
-        for rank in (Rank.SYNONYM, Rank.BORROWED, Rank.NARROWER):
+        for rank in (Rank.SYNONYM, Rank.BORROWED):
             for record in conditions:
                 for name in names.borrowed(record.id):
                     if name.rank == rank:
@@ -80,15 +80,25 @@ class IcdMapper:
 
     def _index(self, text: str, mesh_id: str, match: Match) -> None:
         if not (text.isupper() and len(text) <= 5):  # an acronym would pass for a word
-            words = self._words(text)
-            self._targets.setdefault(words, _Target(mesh_id, match, len(words)))
+            words = _words(text)
+            target = _Target(mesh_id, match, len(words))
+            self._by_words.setdefault(words, target)
+            self._by_nouns.setdefault(self._as_nouns(words), target)
+
+    def _named_by(self, words: Words) -> _Target | None:
+        """The words as they are come first: "cutaneous" and "mucocutaneous" are both "skin"."""
+        return self._by_words.get(words) or self._by_nouns.get(self._as_nouns(words))
+
+    def _as_nouns(self, words: Words) -> Words:
+        """So that "Fracture of femur" meets "Femoral Fractures"."""
+        return frozenset(map(self._nouns.get, words, words))
 
     def _target(self, code: Code, inherited: _Target | None) -> _Target | None:
         if code.has_seventh_character:
             return inherited
         titles = [_UNSPECIFIED.sub("", title) for title in spellings(code.title)]
-        whole_titles = [self._words(title) for title in reversed(titles)]
-        candidates = [self._targets[words] for words in whole_titles if words in self._targets]
+        named = (self._named_by(_words(title)) for title in reversed(titles))
+        candidates = [target for target in named if target]
         if candidates and candidates[0].match == Match.EXACT:
             return candidates[0]
         if not code.id.startswith(_NOT_DIAGNOSES) and "-" not in code.id:
@@ -109,12 +119,12 @@ class IcdMapper:
     def _named_in_part(self, title: str) -> Iterator[_Target]:
         """The concepts that some of the title's words name, by the most words first."""
         head = _QUALIFIER.sub("", title.lower())
-        words = sorted(self._words(head))
+        words = sorted(_words(head))
         if _ALTERNATIVES.search(head) or len(words) > _MOST_WORDS:
             return
         for size in range(len(words), 0, -1):
             subsets = map(frozenset, combinations(words, size))
-            found = [self._targets[subset] for subset in subsets if subset in self._targets]
+            found = [target for target in map(self._named_by, subsets) if target]
             yield from sorted(found, key=self._depth, reverse=True)
 
     def _depth(self, target: _Target) -> int:
@@ -124,10 +134,10 @@ class IcdMapper:
         above = tuple(f"{number}." for number in self._names.positions(upper))
         return lower == upper or self._names.lies_in(lower, above)
 
-    def _words(self, text: str) -> Words:
-        """In any order and number, so that "Fracture of femur" meets "Femoral Fractures"."""
-        words = re.findall(r"[^\W_]+", text.lower().replace("non-", "non"))
-        return frozenset(self._normal(word) for word in words if word not in _FILLER)
+
+def _words(text: str) -> Words:
+    words = re.findall(r"[^\W_]+", text.lower().replace("non-", "non").replace("pre-", "pre"))
+    return frozenset(_singular(word) for word in words if word not in _FILLER)
 
 
 def _match(borrowed: Name, heading: str) -> Match:
@@ -136,7 +146,7 @@ def _match(borrowed: Name, heading: str) -> Match:
     Another ontology's synonym is taken for narrower too where it has more words than the heading.
     """
     is_longer = len(borrowed.text.split()) > len(heading.split())
-    if borrowed.rank == Rank.NARROWER or ENTRY_TERMS in borrowed.sources or is_longer:
+    if ENTRY_TERMS in borrowed.sources or is_longer:
         return Match.BROADER
     return Match.EXACT
 

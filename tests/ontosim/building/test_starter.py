@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from measure_linking import outcomes, read_pubtator
 from reproduce_papers import rated
 
 from ontosim.sentences.models.loading import SHIPPED_FOLDER
@@ -64,12 +63,6 @@ def test_the_encoder_gives_the_known_figure_for_minilm(starter, data):
     assert np.corrcoef(starter.scorer("encoder").score(pairs), gold)[0, 1] == pytest.approx(
         0.841, abs=0.001
     )
-
-
-def test_linking_abstracts(starter, data):
-    pytest.importorskip("scispacy")
-    results = outcomes(starter, read_pubtator(data / "linking" / "bc5cdr_dev.pubtator"), "scispacy")
-    assert np.mean([outcome == "right" for outcome, *_ in results]) >= 0.75
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ def test_borrowed_names(stored, text, id_, kind):
     [
         ("I10", "D000075222", "exact"),
         ("I509", "D006333", "exact"),
+        ("B55.1", "D016773", "exact"),
         ("E11.65", "D003924", "broader"),
         ("J96.01", "D012131", "broader"),
         ("S72.001A", "D005265", "broader"),
