@@ -186,7 +186,7 @@ def _check_hierarchy(hierarchy: Collection[str], edge_counts: Counter[str]) -> N
             raise unknown_choice("relation", relation, sorted({IS_A, *edge_counts}))
     others = [(name, count) for name, count in edge_counts.most_common() if name not in hierarchy]
     if others:
-        example = "part_of" if "part_of" in dict(others) else others[0][0]
+        example = "part_of" if "part_of" in dict(others) else "NAME"
         log.warning(
             "Kept as relations, but left out of the hierarchy: %s%s. To score over one, build "
             "with --hierarchy %s.",
