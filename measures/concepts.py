@@ -19,6 +19,10 @@ class MeasureRow(NamedTuple):
     uses_ic: bool = False
     highest: float | None = 1  # None where it depends on the ontology. The lowest is always 0.
 
+    @property
+    def reads_words(self) -> bool:
+        return self.build is None
+
 
 MEASURE_TABLE = {
     "path": MeasureRow(
@@ -68,13 +72,22 @@ MEASURE_TABLE = {
         wang.Wang,
         unit_threshold=0.65,
     ),
+    "related": MeasureRow(
+        "How related doctors would judge the two terms, from their words and the ontology.", None
+    ),
 }
 # Those that need only a hierarchy, and that the sentence methods can take.
 MEASURES = tuple(name for name, row in MEASURE_TABLE.items() if row.build)
 
 
+def measure_row(name: str) -> MeasureRow:
+    if name not in MEASURE_TABLE:
+        raise unknown_choice("measure", name, list(MEASURE_TABLE))
+    return MEASURE_TABLE[name]
+
+
 def build_measure(name: str, inputs: MeasureInputs) -> Measure:
-    build = MEASURE_TABLE[name].build if name in MEASURE_TABLE else None
+    build = measure_row(name).build
     if build is None:
         raise unknown_choice("measure", name, MEASURES)
     return build(inputs)

@@ -1,10 +1,9 @@
 """Similarity between groups of terms, such as two patients' codes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from measures.protocol import Measure
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.graph.taxonomy import Taxonomy
 
@@ -12,25 +11,33 @@ AGGREGATES = ("bma", "max", "simgic")
 BLOCK_CELLS = 4_000_000
 
 
+# Given some terms, a function from groups to the best score of each group with each of those terms.
+BestMatches = Callable[[np.ndarray], Callable[[Ragged], np.ndarray]]
+
+
 def best_match_matrix(
-    measure: Measure, terms: Ragged, a: Ragged, b: Ragged, aggregate: str
+    best_matches: BestMatches, a: Ragged, b: Ragged, aggregate: str
 ) -> np.ndarray:
-    """Each group of `a` against each of `b`. A group lists rows of `terms`, and is never empty.
+    """Each group of `a` against each of `b`. A group lists terms, and is never empty.
 
     "bma" is the mean of the two directions' mean best matches; "max" is the best match of all.
     """
     if aggregate == "max":
-        return measure.matrix(terms.unite(a), terms.unite(b))
-    return (_mean_best(measure, terms, a, b) + _mean_best(measure, terms, b, a).T) / 2
+        return _reduced(np.maximum, best_matches, a, b)
+    forward = _reduced(np.add, best_matches, a, b) / b.lengths()
+    backward = forward if b is a else _reduced(np.add, best_matches, b, a) / a.lengths()
+    return (forward + backward.T) / 2
 
 
-def _mean_best(measure: Measure, terms: Ragged, a: Ragged, b: Ragged) -> np.ndarray:
+def _reduced(operation: np.ufunc, best_matches: BestMatches, a: Ragged, b: Ragged) -> np.ndarray:
+    """Over the members of each group of `b`, their best matches in each group of `a`."""
     used, columns = np.unique(b.values, return_inverse=True)
-    means = np.empty((a.size, b.size))
+    best_of, reduced = best_matches(used), np.empty((a.size, b.size))
     for rows in _blocks(a.size, len(b.values)):
-        best = measure.matrix(terms.unite(a.take(rows)), terms.take(used))
-        means[rows] = np.add.reduceat(best[:, columns], b.offsets[:-1], axis=1) / b.lengths()
-    return means
+        reduced[rows] = operation.reduceat(
+            best_of(a.take(rows))[:, columns], b.offsets[:-1], axis=1
+        )
+    return reduced
 
 
 def simgic_matrix(taxonomy: Taxonomy, ic: np.ndarray, a: Ragged, b: Ragged) -> np.ndarray:

@@ -30,14 +30,14 @@ def sanchez(taxonomy: Taxonomy) -> np.ndarray:
     leaf_nodes = np.flatnonzero(_descendants(taxonomy) == 1)
     leaves = np.bincount(taxonomy.ancestors.take(leaf_nodes).values, minlength=taxonomy.size)
     commonness = leaves / taxonomy.ancestors.lengths() + 1
-    return _settled(taxonomy, np.log((taxonomy.component_max(leaves) + 1) / commonness))
+    return _never_falling(taxonomy, np.log((taxonomy.component_max(leaves) + 1) / commonness))
 
 
 def from_counts(taxonomy: Taxonomy, terms: Ragged, counts: np.ndarray) -> np.ndarray:
     """Resnik (1995), add-one smoothed. A term's count goes once to each distinct ancestor."""
     reached = taxonomy.ancestors.unite(terms).without_repeats()
     credited = np.bincount(reached.values, counts[reached.rows()], taxonomy.size)
-    return _surprise(taxonomy, credited + _descendants(taxonomy))
+    return _negative_log_share(taxonomy, credited + _descendants(taxonomy))
 
 
 def from_totals(taxonomy: Taxonomy, totals: np.ndarray) -> np.ndarray:
@@ -49,18 +49,18 @@ def from_totals(taxonomy: Taxonomy, totals: np.ndarray) -> np.ndarray:
     totals = totals.astype(np.float64)
     for root in np.flatnonzero((taxonomy.depth == 1) & (taxonomy.owner < 0)):
         totals[root] = totals[taxonomy.parents.rows()[taxonomy.parents.values == root]].sum()
-    return _surprise(taxonomy, np.maximum(totals, totals[totals > 0].min()))
+    return _negative_log_share(taxonomy, np.maximum(totals, totals[totals > 0].min()))
 
 
 def _descendants(taxonomy: Taxonomy) -> np.ndarray:
     return np.bincount(taxonomy.ancestors.values, minlength=taxonomy.size)
 
 
-def _surprise(taxonomy: Taxonomy, totals: np.ndarray) -> np.ndarray:
-    return _settled(taxonomy, np.log(taxonomy.component_max(totals) / totals))
+def _negative_log_share(taxonomy: Taxonomy, totals: np.ndarray) -> np.ndarray:
+    return _never_falling(taxonomy, np.log(taxonomy.component_max(totals) / totals))
 
 
-def _settled(taxonomy: Taxonomy, ic: np.ndarray) -> np.ndarray:
+def _never_falling(taxonomy: Taxonomy, ic: np.ndarray) -> np.ndarray:
     # A child below its parent would push Lin above 1 and JCN below 0.
     ic = np.maximum.reduceat(ic[taxonomy.ancestors.values], taxonomy.ancestors.offsets[:-1])
     outside = taxonomy.component == OUTSIDE

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from loaders.wordnet import ic_file
 from measures import information
 from ontology_store.errors import InputError
 from ontology_store.writer import editing
-from ontosim.building.build import check_name
+from ontosim.building.names import check_ic_name
 from ontosim.concepts.mentions import find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.support.limits import MAX_TEXT_CHARACTERS
@@ -27,7 +28,7 @@ log = logging.getLogger("ontosim")
 
 
 def add_ic(
-    ontologies: Ontologies,
+    store: Path,
     ontology: str,
     name: str,
     paths: Sequence[Path],
@@ -37,25 +38,27 @@ def add_ic(
     layout: Layout,
     progress: Progress,
 ) -> None:
-    check_name(name)
+    check_ic_name(name)
     if not paths:
         raise InputError("Name a file to count from.")
-    if name in (*information.INTRINSIC, "cohort"):
-        raise InputError(f"The name {name!r} is taken. Choose another.")
-    if from_text:
-        values = _from_counts(
-            ontologies, ontology, _mentions(ontologies, ontology, paths, mapper, progress)
-        )
-    elif len(paths) > 1:
+    if len(paths) > 1 and not from_text:
         raise InputError("Give one file of counts, or --text for a corpus of several files.")
-    else:
-        with local_file(paths[0]) as file:
-            if ic_file.is_ic_file(file):
-                values = _from_totals(ontologies, ontology, file)
-            else:
-                values = _from_counts(ontologies, ontology, _read_counts(file, layout))
-    with editing(ontologies.path) as editor:
-        editor.put_ic(ontologies.stored(ontology).fingerprint, ontology, name, values)
+    with closing(Ontologies(store)) as ontologies:
+        fingerprint = ontologies.stored(ontology).fingerprint
+        if from_text:
+            counts = _mentions(ontologies, ontology, paths, mapper, progress)
+            values = _from_counts(ontologies, ontology, counts)
+        else:
+            values = _from_file(ontologies, ontology, paths[0], layout)
+    with editing(store) as editor:
+        editor.put_ic(fingerprint, ontology, name, values)
+
+
+def _from_file(ontologies: Ontologies, ontology: str, path: Path, layout: Layout) -> np.ndarray:
+    with local_file(path) as file:
+        if ic_file.is_ic_file(file):
+            return _from_totals(ontologies, ontology, file)
+        return _from_counts(ontologies, ontology, _read_counts(file, layout))
 
 
 def _read_counts(file: File, layout: Layout) -> dict[str, float]:

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from ontosim.cli import explanations, options, pair_files
-from ontosim.cli.console import say, say_json
-from ontosim.concepts.results import labelled, taken_notice
+from ontosim.cli import options, pair_files
+from ontosim.cli.console import say, say_json, warn
+from ontosim.concepts.results import labelled, path_text, taken_notice
 from ontosim.store import Store
 from ontosim.tables.concept_job import ConceptJob
 from ontosim.tables.reader import Layout
@@ -22,6 +22,7 @@ log = logging.getLogger("ontosim")
 @options.ontology
 @options.measures
 @options.ic
+@options.encoder
 @options.exact
 @options.explain
 @options.as_json
@@ -33,6 +34,7 @@ def concepts(
     ontology: str | None,
     measures: Sequence[str],
     ic: str,
+    encoder: str | None,
     exact: bool,
     explain: bool,
     as_json: bool,
@@ -49,7 +51,7 @@ def concepts(
         if ontology is None and files.file:
             log.info("Scoring in %s.", chosen.name)
         detailed = explain or (as_json and not files.file)
-        return ConceptJob(chosen, measures, ic, not exact, detailed, allow_unknown=bool(files.file))
+        return ConceptJob(chosen, measures, ic, not exact, detailed, bool(files.file), encoder)
 
     if files.file:
         extra: dict[str, Any] = {}
@@ -61,12 +63,12 @@ def concepts(
 
     job = make_job(pair)
     result = job.run([(pair[0], pair[1])])
+    warn(result.notices)
     scores = dict(zip(measures, result.scores[0].tolist(), strict=True))
     if as_json:
         details = result.details[0] if explain else {"concepts": result.details[0]["concepts"]}
-        say_json(
-            {"ontology": job.ontology.name, "scores": scores, "taken": result.taken, **details}
-        )
+        facts = {"ontology": job.ontology.name, "scores": scores, "taken": result.taken}
+        say_json(facts | details | ({"notices": result.notices} if result.notices else {}))
         return
     if ontology is None:
         log.info("Scored in %s.", job.ontology.name)
@@ -75,7 +77,22 @@ def concepts(
     for measure, score in scores.items():
         say(f"{measure}\t{score:.4f}")
         if explain:
-            explanations.show_concepts(pair, result.details[0], measure)
+            _show_reasons(pair, result.details[0], measure)
+
+
+def _show_reasons(terms: Sequence[str], details: dict[str, Any], measure: str) -> None:
+    reasons = details["explanations"][measure]
+    for term, chosen, senses in zip(terms, reasons["concepts"], details["concepts"], strict=True):
+        others = f", of {len(senses)} senses" if len(senses) > 1 else ""
+        say(f"  {term}: {labelled(chosen) if chosen else 'no concept'}{others}")
+    for part in reasons["parts"]:
+        numbers = f"{part['value']:5.2f}  adds {part['contribution']:+.2f}"
+        say(f"  {part['name']:<10}{numbers}  {part['detail']}".rstrip())
+    if reasons["ancestor"]:
+        say(f"  common ancestor: {labelled(reasons['ancestor'])}")
+        say(f"  path: {path_text(reasons)}")
+    elif not reasons["without_concept"]:
+        say("  They have no common ancestor.")
 
 
 def _sense(measure: str, side: int, details: dict[str, Any]) -> str:

@@ -39,6 +39,7 @@ log = logging.getLogger("ontosim")
     help="A method or model to offer; the first is the default.",
 )
 @options.scoring
+@options.encoder
 @options.store_with_cues
 def serve(
     host: str,
@@ -46,6 +47,7 @@ def serve(
     token: str | None,
     methods: Sequence[str],
     scoring: options.Scoring,
+    encoder: str | None,
     store: Store,
 ) -> None:
     """Serve the HTTP API and the page."""
@@ -74,7 +76,7 @@ def serve(
             raise OntosimError(
                 f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port."
             ) from error
-        app = create_app(Backend(store, methods, scoring), token or None)
+        app = create_app(Backend(store, methods, scoring, encoder), token or None)
         listener.listen()
         address = f"[{host}]" if ":" in host else host
         log.info("Serving on http://%s:%d", address, listener.getsockname()[1])

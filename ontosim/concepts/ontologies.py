@@ -130,7 +130,9 @@ class Ontologies(Mapping[str, Ontology]):
         linker, parts = Linker(database.ontologies), {}
         for name, stored in database.ontologies.items():
             hierarchy, resolver = Hierarchy(stored), TermResolver(stored, linker)
-            parts[name] = _Parts(Ontology(hierarchy, resolver, self), hierarchy, resolver)
+            parts[name] = _Parts(
+                Ontology(hierarchy, resolver, self, database.ontologies), hierarchy, resolver
+            )
         return _Opened(database, linker, parts)
 
     def _parts(self, name: str) -> _Parts:

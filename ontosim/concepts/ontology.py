@@ -1,42 +1,59 @@
 """One ontology of a store, and the concept queries on it."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from measures import groups, information
-from ontology_store.arrays.ragged import Ragged
+from measures.concepts import measure_row
+from measures.groups import AGGREGATES
 from ontology_store.errors import InputError, unknown_choice
+from ontology_store.reader import StoredOntology
 from ontology_store.records import Rank, name_key
+from ontosim.concepts import graph, lookup, sets
 from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.concepts.linker import type_members
+from ontosim.concepts.ranking import Ranker
 from ontosim.concepts.resolved import Resolved, Terms, resolve
 from ontosim.concepts.results import (
     Concept,
     ConceptDetails,
     ConceptExplanation,
     Neighbour,
+    RankedSet,
+    Relative,
 )
+from ontosim.concepts.term_measure import HierarchyMeasure, TermMeasure
 from ontosim.concepts.terms import TermResolver
 from ontosim.support.sequences import by_position, is_missing, listed
 
 if TYPE_CHECKING:
     import networkx
 
+_CELLS_AT_ONCE = 2_000_000
+
 
 class Ontology:
-    """Terms are names or ids. `ic` names a table of information content, from `ic_names`."""
+    """Terms are names or ids. `ic` names a table of information content, from `ic_names`.
+
+    `encoder` names the sentence encoder of the measure `related`, on the hub or as a folder.
+    """
 
     def __init__(
-        self, hierarchy: Hierarchy, resolver: TermResolver, store: Mapping[str, "Ontology"]
+        self,
+        hierarchy: Hierarchy,
+        resolver: TermResolver,
+        store: Mapping[str, "Ontology"],
+        all_stored: Mapping[str, StoredOntology],
     ) -> None:
         stored = hierarchy.stored
         self.name, self.source = stored.name, stored.source
         self.version, self.licence = stored.version, stored.licence
         self._hierarchy, self._stored = hierarchy, stored
-        self._resolver, self._store = resolver, store
+        self._resolver, self._store, self._all_stored = resolver, store, all_stored
+        self._related: dict[str | None, TermMeasure] = {}
+        self._rankers: dict[str, Ranker] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return operator.getitem, (self._store, self.name)
@@ -48,12 +65,35 @@ class Ontology:
     def ic_names(self) -> list[str]:
         return list(self._stored.ic_names)
 
+    @property
+    def annotation_names(self) -> list[str]:
+        """What `rank` can rank against."""
+        return list(self._stored.annotation_counts)
+
+    def notices(self, measures: Sequence[str]) -> list[str]:
+        """What these measures lack here, and would have after a rebuild."""
+        lacking = {"related": "definitions and drug classes"}
+        if self._stored.format == "obo":
+            lacking["wang"] = "part-of edges"
+        return [
+            f"ontosim 0.1 built {self.name} without the {lacking[measure]} that {measure} uses. "
+            "Build it again to add them."
+            for measure in measures
+            if measure in lacking and self._stored.built_in_format_1
+        ]
+
     def resolve(
-        self, terms: Terms, *, approximate: bool = False, allow_unknown: bool = False
+        self,
+        terms: Terms,
+        *,
+        approximate: bool = False,
+        allow_unknown: bool = False,
+        allow_words: bool = False,
     ) -> Resolved:
         """An unknown term is an error, or with `allow_unknown` scores NaN, as a missing value does.
 
-        With `approximate`, the linker's near match is tried first.
+        With `approximate`, the linker's near match is tried first. With `allow_words`, a term that
+        names no concept is kept for `related`, which scores its words; an unknown id is not.
         """
         if isinstance(terms, Resolved):
             if terms.stored.fingerprint != self._stored.fingerprint:
@@ -61,48 +101,77 @@ class Ontology:
                     f"These terms were not resolved in {self.name}. Resolve them here."
                 )
             return terms
-        terms = [terms] if isinstance(terms, str) else list(by_position(terms))
         return resolve(
             self._stored,
             self._resolver,
-            terms,
+            [terms] if isinstance(terms, str) else list(by_position(terms)),
             approximate=approximate,
             allow_unknown=allow_unknown,
+            allow_words=allow_words,
         )
 
     def similarity(
-        self, a: str, b: str, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+        self,
+        a: str,
+        b: str,
+        measure: str = "path",
+        *,
+        ic: str = "seco",
+        scaled: bool = False,
+        encoder: str | None = None,
     ) -> float:
-        return float(self.pairs([a], [b], measure, ic=ic, scaled=scaled)[0])
+        return float(self.pairs([a], [b], measure, ic=ic, scaled=scaled, encoder=encoder)[0])
 
     def pairs(
-        self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+        self,
+        a: Terms,
+        b: Terms,
+        measure: str = "path",
+        *,
+        ic: str = "seco",
+        scaled: bool = False,
+        encoder: str | None = None,
     ) -> np.ndarray:
         """The score of each term of `a` with the term of `b` in the same place."""
-        kernel, a, b = (
-            self._hierarchy.measure(measure, ic, scaled),
-            self.resolve(a),
-            self.resolve(b),
-        )
+        chosen = self._measure(measure, ic, scaled, encoder)
+        a, b = self._resolve_for(measure, a), self._resolve_for(measure, b)
         if len(a) != len(b):
             raise InputError(
                 f"pairs got {len(a)} and {len(b)} terms. Give equal numbers, or use matrix."
             )
-        scores = kernel.pairs(a.nodes, b.nodes)
-        scores[~a.known] = scores[~b.known] = np.nan
+        scores = chosen.pairs(a, b)
+        scores[~(chosen.scorable(a) & chosen.scorable(b))] = np.nan
         return scores
 
     def matrix(
-        self, a: Terms, b: Terms, measure: str = "path", *, ic: str = "seco", scaled: bool = False
+        self,
+        a: Terms,
+        b: Terms,
+        measure: str = "path",
+        *,
+        ic: str = "seco",
+        scaled: bool = False,
+        encoder: str | None = None,
     ) -> np.ndarray:
-        kernel, a, b = (
-            self._hierarchy.measure(measure, ic, scaled),
-            self.resolve(a),
-            self.resolve(b),
-        )
-        scores = kernel.matrix(a.nodes, b.nodes)
-        scores[~a.known] = scores[:, ~b.known] = np.nan
-        return scores
+        chosen = self._measure(measure, ic, scaled, encoder)
+        a, b = self._resolve_for(measure, a), self._resolve_for(measure, b)
+        return chosen.matrix_against(b)(a)
+
+    def matrix_rows(
+        self,
+        a: Terms,
+        b: Terms,
+        measure: str = "path",
+        *,
+        ic: str = "seco",
+        scaled: bool = False,
+        encoder: str | None = None,
+    ) -> Iterator[np.ndarray]:
+        """The rows of `matrix`, of which only a few are held at once."""
+        chosen = self._measure(measure, ic, scaled, encoder)
+        left, right = self._resolve_for(measure, a), self._resolve_for(measure, b)
+        matrix, step = chosen.matrix_against(right), _CELLS_AT_ONCE // (len(right) + 1) + 1
+        return (row for i in range(0, len(left), step) for row in matrix(left[i : i + step]))
 
     def explain(
         self,
@@ -112,13 +181,10 @@ class Ontology:
         *,
         ic: str = "seco",
         scaled: bool = False,
+        encoder: str | None = None,
     ) -> ConceptExplanation:
-        left, right = self._one(a), self._one(b)
-        kernel = self._hierarchy.measure(measure, ic, scaled)
-        score = float(kernel.pairs(left.nodes, right.nodes)[0])
-        return ConceptExplanation(
-            score, *self._hierarchy.route(kernel, left.nodes.values, right.nodes.values)
-        )
+        chosen = self._measure(measure, ic, scaled, encoder)
+        return chosen.explain(self._one(a, measure), self._one(b, measure))
 
     def nearest(
         self,
@@ -129,57 +195,80 @@ class Ontology:
         within: str | None = None,
         types: Sequence[str] = (),
         ic: str = "seco",
+        encoder: str | None = None,
     ) -> list[Neighbour]:
         """The k closest other concepts, from a scan of all. `within` names a branch's top."""
-        if k < 1:
-            raise InputError(f"k is {k}. Ask for 1 neighbour or more.")
-        taxonomy, query = self._stored.taxonomy, self._one(term)
+        _check_k(k)
+        chosen, query = self._measure(measure, ic, False, encoder), self._one(term, measure)
         wanted = np.ones(self._stored.concept_count, bool)
         if within is not None:
-            is_top = np.zeros(taxonomy.size, bool)
-            is_top[self._one(within).nodes.values] = True
-            below = taxonomy.ancestors.where(is_top[taxonomy.ancestors.values]).lengths() > 0
-            wanted &= np.isin(np.arange(len(wanted)), taxonomy.owner[below])
+            wanted &= graph.concepts_of(self._stored.taxonomy, graph.branch(self._one(within)))
         if types:
             members = type_members([self._stored], listed(types))
             wanted &= np.isin(np.arange(len(wanted)), list(members[0]))
         wanted[query.numbers.values] = False
-        candidates = np.flatnonzero(wanted)
-        partners = Ragged.from_lengths(np.array([len(candidates)]), candidates)
-        kernel = self._hierarchy.measure(measure, ic, False)
-        scores = kernel.one_to_many(query.nodes, taxonomy.concept_nodes, partners)
-        best = np.argsort(-scores, kind="stable")[:k]
-        rows = self._stored.concepts(candidates[best])
-        return [Neighbour(*rows[candidates[i]][:2], float(scores[i])) for i in best]
+        best = chosen.nearest(query, np.flatnonzero(wanted), k)
+        rows = self._stored.concepts(best)
+        return [Neighbour(rows[n].id, rows[n].name, score) for n, score in best.items()]
+
+    def sets(
+        self,
+        a: Sequence[Terms],
+        b: Sequence[Terms] | None = None,
+        measure: str = "lin",
+        *,
+        aggregate: str = "bma",
+        ic: str = "seco",
+        encoder: str | None = None,
+    ) -> np.ndarray:
+        """Each set of terms in `a` against each in `b`, or in `a` again. An empty set scores NaN.
+
+        With ic="cohort", information content is counted from these very sets.
+        """
+        reads_words = measure_row(measure).reads_words
+        if aggregate not in AGGREGATES:
+            raise unknown_choice("aggregate", aggregate, AGGREGATES)
+        if reads_words and aggregate == "simgic":
+            raise InputError(f"simgic counts ancestors, and cannot use {measure}. Use bma or max.")
+        a = by_position(a)
+        given = a if b is None else [*a, *by_position(b)]
+        if any(isinstance(terms, str) for terms in given):
+            raise InputError("sets takes lists of sets. For one pair, pass [[...]], [[...]].")
+        resolved = [self._resolve_for(measure, [] if is_missing(one) else one) for one in given]
+        pooled = sets.pool(self._stored, resolved, reads_words)
+        values = sets.cohort_ic(pooled) if ic == "cohort" else self._stored.ic(ic)
+        if reads_words:
+            chosen = self._measure(measure, encoder=encoder)
+        else:
+            chosen = HierarchyMeasure(
+                self._hierarchy, self._hierarchy.measure_with(measure, values)
+            )
+        left = pooled.sets.take(np.arange(len(a)))
+        right = left if b is None else pooled.sets.take(np.arange(len(a), len(given)))
+        return sets.compare(pooled.terms, left, right, chosen, aggregate, values)
+
+    def rank(self, terms: Terms, against: str, k: int = 10) -> list[RankedSet]:
+        """The k sets of the annotations `against` that match these terms best, such as diseases."""
+        _check_k(k)
+        if against not in self._rankers:
+            self._rankers[against] = Ranker(self._hierarchy, against)
+        return self._rankers[against].rank(self.resolve(terms), k)
 
     def lookup(self, term: str | Resolved, *, ic: str = "seco") -> list[ConceptDetails]:
         """Every concept that the term may mean."""
-        taxonomy, values = self._stored.taxonomy, self._stored.ic(ic)
-        details = []
-        for number in self._one(term).numbers.values.tolist():
-            row, nodes = self._stored.concept(number), taxonomy.concept_nodes.row(number)
-            names = self._stored.names_of(number)
-            keys = [node.key for node in self._stored.nodes(nodes).values()]
-            children = taxonomy.parents.rows()[np.isin(taxonomy.parents.values, nodes)]
-            details.append(
-                ConceptDetails(
-                    row.id,
-                    row.name,
-                    [name.text for name in names if Rank.LABEL < name.rank < Rank.NARROWER],
-                    [id_ for id_ in self._stored.alt_ids_of(number) if id_ not in keys],
-                    row.types,
-                    [] if keys == [row.id] else keys,
-                    list(
-                        dict.fromkeys(
-                            self._hierarchy.concepts_at(taxonomy.parents.take(nodes).values)
-                        )
-                    ),
-                    list(dict.fromkeys(self._hierarchy.concepts_at(children))),
-                    int(taxonomy.depth[nodes].max()),
-                    float(values[nodes].max()),
-                )
-            )
-        return details
+        return lookup.details(self._hierarchy, self._one(term), ic, self._all_stored.values())
+
+    def ancestors(self, term: str | Resolved) -> list[Relative]:
+        """The concepts above the term, nearest first."""
+        return graph.ancestors(self._one(term))
+
+    def descendants(self, term: str | Resolved) -> list[Relative]:
+        """The concepts under the term, nearest first."""
+        return graph.descendants(self._one(term))
+
+    def is_a(self, a: str | Resolved, b: str | Resolved) -> bool:
+        """Whether `a` is `b`, or lies under it."""
+        return graph.is_a(self._one(a), self._one(b))
 
     def complete(self, prefix: str, limit: int = 10) -> list[Concept]:
         """Names that start with `prefix`, the shortest first, each with its concept's id."""
@@ -191,72 +280,38 @@ class Ontology:
         concepts = self._stored.concepts(chosen)
         return [Concept(concepts[number].id, names[number]) for number in chosen]
 
-    def sets(
-        self,
-        a: Sequence[Terms],
-        b: Sequence[Terms] | None = None,
-        measure: str = "lin",
-        *,
-        aggregate: str = "bma",
-        ic: str = "seco",
-    ) -> np.ndarray:
-        """Each set of terms in `a` against each in `b`, or in `a` again. An empty set scores NaN.
-
-        With ic="cohort", information content is counted from these very sets.
-        """
-        if aggregate not in groups.AGGREGATES:
-            raise unknown_choice("aggregate", aggregate, groups.AGGREGATES)
-        a = by_position(a)
-        all_sets = a if b is None else [*a, *by_position(b)]
-        if any(isinstance(terms, str) for terms in all_sets):
-            raise InputError("sets takes lists of sets. For one pair, pass [[...]], [[...]].")
-        # A set holds a concept once, by whichever names or ids it is given.
-        distinct: dict[tuple[int, ...], int] = {}
-        members = []
-        for terms in all_sets:
-            concepts = self.resolve([] if is_missing(terms) else terms).numbers
-            keys = {tuple(concepts.row(i).tolist()) for i in range(concepts.size)} - {()}
-            members.append([distinct.setdefault(key, len(distinct)) for key in sorted(keys)])
-        taxonomy, every = self._stored.taxonomy, Ragged.from_lists(members)
-        nodes = taxonomy.concept_nodes.unite(Ragged.from_lists(list(distinct)))
-        if ic == "cohort":
-            counts = np.bincount(every.values, minlength=nodes.size).astype(float)
-            values = information.from_counts(taxonomy, nodes, counts)
-        else:
-            values = self._stored.ic(ic)
-
-        filled = every.lengths() > 0
-        first_of_b = 0 if b is None else len(a)
-        rows, columns = np.flatnonzero(filled[: len(a)]), np.flatnonzero(filled[first_of_b:])
-        left, right = every.take(rows), every.take(columns + first_of_b)
-        scores = np.full((len(a), every.size - first_of_b), np.nan)
-        if left.size and right.size:
-            kernel = self._hierarchy.measure_with(measure, values)
-            scores[np.ix_(rows, columns)] = (
-                groups.simgic_matrix(taxonomy, values, nodes.unite(left), nodes.unite(right))
-                if aggregate == "simgic"
-                else groups.best_match_matrix(kernel, nodes, left, right, aggregate)
-            )
-        return scores
-
     def to_networkx(self) -> "networkx.DiGraph":
         """The taxonomy as it is scored, with edges from child to parent.
 
         Nodes have `id`, `name`, `depth` and `ic`. A MeSH node is a tree position.
         """
-        import networkx
+        return graph.to_networkx(self._stored)
 
-        taxonomy, ic = self._stored.taxonomy, self._stored.ic("seco").tolist()
-        nodes, depth = self._stored.nodes(range(taxonomy.size)), taxonomy.depth.tolist()
-        graph = networkx.DiGraph(name=self.name)
-        for number, (key, id_, name) in nodes.items():
-            graph.add_node(key, id=id_, name=name, depth=depth[number], ic=ic[number])
-        edges = zip(taxonomy.parents.rows().tolist(), taxonomy.parents.values.tolist(), strict=True)
-        graph.add_edges_from((nodes[child].key, nodes[parent].key) for child, parent in edges)
-        return graph
+    def _measure(
+        self, name: str, ic: str = "seco", scaled: bool = False, encoder: str | None = None
+    ) -> TermMeasure:
+        if not measure_row(name).reads_words:
+            return HierarchyMeasure(self._hierarchy, self._hierarchy.measure(name, ic, scaled))
+        if encoder not in self._related:
+            from ontosim.concepts.related.measure import Related
 
-    def _one(self, term: str | Resolved) -> Resolved:
-        resolved = self.resolve(term)
-        if len(resolved) != 1 or not resolved.known[0]:
+            self._related[encoder] = Related(self._hierarchy, self._all_stored.values(), encoder)
+        return self._related[encoder]
+
+    def _resolve_for(self, measure: str, terms: Terms) -> Resolved:
+        if measure_row(measure).reads_words:
+            return self.resolve(terms, approximate=True, allow_words=True)
+        if isinstance(terms, list):  # used at once, so spared the time that a copy takes
+            return resolve(self._stored, self._resolver, terms)
+        return self.resolve(terms)
+
+    def _one(self, term: str | Resolved, measure: str = "path") -> Resolved:
+        resolved = self._resolve_for(measure, term)
+        if len(resolved) != 1 or not resolved.scorable(measure_row(measure).reads_words)[0]:
             raise InputError("This takes one known term. Resolve it alone.")
         return resolved
+
+
+def _check_k(k: int) -> None:
+    if k < 1:
+        raise InputError(f"k is {k}. Ask for 1 or more.")

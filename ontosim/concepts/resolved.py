@@ -32,6 +32,13 @@ class Resolved:
     unknown: list[str] = field(default_factory=list)  # the distinct terms that name nothing
     without_concept: list[str] = field(default_factory=list)  # those that were kept as words
 
+    @classmethod
+    def of_concepts(
+        cls, stored: StoredOntology, numbers: Ragged, terms: Sequence[Any] | None = None
+    ) -> "Resolved":
+        nodes = stored.taxonomy.concept_nodes.unite(numbers)
+        return cls(stored, numbers, nodes, [""] * numbers.size if terms is None else terms)
+
     def __len__(self) -> int:
         return self.numbers.size
 
@@ -74,6 +81,12 @@ class Resolved:
         positions = range(len(self)) if self._positions is None else self._positions.tolist()
         return ["" if is_missing(self._terms[i]) else self._terms[i] for i in positions]
 
+    def scorable(self, by_words: bool) -> np.ndarray:
+        """Which terms have a score, under a measure that reads words or one that does not."""
+        if not by_words:
+            return self.known
+        return self.known | np.fromiter(map(is_words, self.terms), bool, len(self))
+
     def concepts(self, index: int) -> list[Concept]:
         """What one of the terms stands for."""
         numbers = self.numbers.row(range(len(self))[index]).tolist()
@@ -95,7 +108,7 @@ def resolve(
 ) -> Resolved:
     """The result keeps `terms`, which must not change afterwards."""
     numbers, guessed = resolver.match(terms, approximate)
-    resolved = Resolved(stored, numbers, stored.taxonomy.concept_nodes.unite(numbers), terms)
+    resolved = Resolved.of_concepts(stored, numbers, terms)
     unmatched = (terms[index] for index in np.flatnonzero(~resolved.known))
     for term in dict.fromkeys(term for term in unmatched if not is_missing(term)):
         if allow_words and is_words(term):

@@ -1,7 +1,7 @@
 """What concept queries return."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -19,6 +19,35 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
+class Relative:
+    """An ancestor or a descendant."""
+
+    id: str
+    name: str
+    distance: int  # the fewest edges to it
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A typed edge from a concept to this one or, if `inverse`, from this one to it."""
+
+    relation: str
+    id: str
+    name: str
+    inverse: bool
+
+
+@dataclass(frozen=True)
+class CrossReference:
+    """A concept's counterpart in another vocabulary. It has a name if the store holds that one."""
+
+    id: str
+    name: str
+    ontology: str | None
+    exact: bool
+
+
+@dataclass(frozen=True)
 class ConceptDetails:
     """Where a concept has several positions, `depth` and `ic` are the greatest among them."""
 
@@ -32,6 +61,19 @@ class ConceptDetails:
     children: list[Concept]
     depth: int
     ic: float
+    definition: str = ""
+    relations: list[Relation] = field(default_factory=list)
+    cross_references: list[CrossReference] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ScorePart:
+    """A part of `related`, which is the logistic function of the sum of the contributions."""
+
+    name: str
+    value: float
+    contribution: float
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -44,10 +86,39 @@ class ConceptExplanation:
     score: float
     ancestor: Concept | None
     path: list[Concept]
+    concepts: list[Concept | None] = field(default_factory=list)  # the two that were scored
+    parts: list[ScorePart] = field(default_factory=list)
+    without_concept: list[str] = field(default_factory=list)  # terms scored by their words alone
 
     def __repr__(self) -> str:
         route = path_text(asdict(self)) if self.ancestor else "no common ancestor"
-        return f"score {self.score:.4f}: {route}"
+        parts = ", ".join(f"{part.name} {part.contribution:+.2f}" for part in self.parts)
+        return f"score {self.score:.4f}: {parts or route}"
+
+
+@dataclass(frozen=True)
+class TermMatch:
+    """A term of a query, and the member of a set that is closest to it, if any is close at all."""
+
+    term: Concept
+    match: Concept | None
+    score: float
+
+
+@dataclass(frozen=True)
+class RankedSet:
+    id: str
+    name: str
+    score: float
+    matches: list[TermMatch] = field(repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """What `asdict` gives, in a tenth of its time."""
+        matches = [
+            {"term": vars(m.term), "match": m.match and vars(m.match), "score": m.score}
+            for m in self.matches
+        ]
+        return {**vars(self), "matches": matches}
 
 
 def labelled(concept: Mapping[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import UnknownTermError
 from ontology_store.reader import NameRow, StoredOntology
 from ontology_store.records import Rank, name_key
+from ontosim.concepts.id_index import IdIndex
 from ontosim.concepts.linker import Linker
 from ontosim.support.limits import MAX_TERM_CHARACTERS, check_text
 from ontosim.support.sequences import is_missing
@@ -20,7 +21,7 @@ _ID_PREFIX = re.compile(r"(?:mesh|msh|umls|umls_cui|cui|wn|wordnet):(.+)", re.IG
 _OBO_ID = re.compile(r"(?:.*/obo/)?([A-Za-z]+)[_:](\d+)")
 # An unknown id is never taken for a name that looks like it.
 _ID_SHAPED = re.compile(r"[A-Za-z_]+[:_]\S*\d+|[A-Za-z]\d{6,}|\S+\.[nvars]\.\d+")
-# From this many terms on, it pays to hold every id in a dictionary.
+# From this many terms on, it pays to hold every id in memory.
 _MANY_TERMS = 2_000
 
 
@@ -39,8 +40,7 @@ class TermResolver:
         if len(terms) < _MANY_TERMS:
             numbers = np.full(len(terms), -1)
         else:
-            found_ids = map(self._stored.concept_numbers.get, terms, repeat(-1))
-            numbers = np.fromiter(found_ids, np.int32, len(terms))
+            numbers = self._ids.find(terms)
             if numbers.min() >= 0:
                 return Matches(Ragged.singletons(numbers.view(np.uint32)), set())
         others = np.flatnonzero(numbers < 0).tolist()
@@ -78,6 +78,10 @@ class TermResolver:
         names = {row.text.casefold(): row.text for row in near}
         best = process.extract(key, list(names), scorer=fuzz.ratio, limit=3, score_cutoff=65)
         return UnknownTermError(term, self._stored.name, [names[name] for name, _, _ in best])
+
+    @cached_property
+    def _ids(self) -> IdIndex:
+        return IdIndex([row.id for row in self._stored.all_concepts()])
 
     def _match_loosely(self, found: dict[str, list[int]], approximate: bool) -> set[str]:
         guessed: set[str] = set()

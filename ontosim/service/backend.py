@@ -15,9 +15,16 @@ from ontosim.store import Store, ontologies_of
 
 
 class Backend:
-    def __init__(self, store: Store, methods: Sequence[str], options: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        methods: Sequence[str],
+        options: Mapping[str, Any],
+        encoder: str | None = None,
+    ) -> None:
         """Whatever needs no model is always offered, where the store has its ontologies."""
         self.store, self.options = store, options
+        self.encoder = encoder  # of the measure related
         self.ontologies = ontologies_of(store)
         self._lock = threading.Lock()
         every_ic = [*dict.fromkeys(ic for ontology in store.values() for ic in ontology.ic_names)]

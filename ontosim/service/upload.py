@@ -86,7 +86,7 @@ def _score_terms(backend: Backend, upload: Upload, table: Table, name_concepts: 
     ontology = backend.store.ontology_for(sample, upload.ontology)
     notices = [f"Scored in {ontology.name}."]
     ic = backend.ic(ontology, None, notices)
-    job = ConceptJob(ontology, [upload.measure], ic, explain=name_concepts)
+    job = ConceptJob(ontology, [upload.measure], ic, explain=name_concepts, encoder=backend.encoder)
     added = [upload.measure]
     if name_concepts:
         added += ["concept1", "concept1_name", "concept2", "concept2_name"]

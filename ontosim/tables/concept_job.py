@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ontosim.concepts.ontology import Ontology, Resolved
+from measures.concepts import measure_row
+from ontosim.concepts.ontology import Ontology
+from ontosim.concepts.resolved import Resolved
+from ontosim.concepts.results import without_concept_notice
 from ontosim.support.limits import MAX_TERM_CHARACTERS
-from ontosim.tables.job import Pairs, Scored
+from ontosim.tables.job import Pairs, Scored, sliced
 
 
 @dataclass(frozen=True)
@@ -19,25 +22,40 @@ class ConceptJob:
     approximate: bool = True
     explain: bool = False
     allow_unknown: bool = True
+    encoder: str | None = None
     text_limit: int = MAX_TERM_CHARACTERS
 
     def __post_init__(self) -> None:
-        self.run([])  # so that a wrong measure or IC stops the job before any output
+        self.run([])  # so that a wrong measure, IC or encoder stops the job before any output
 
+    @sliced
     def run(self, pairs: Pairs) -> Scored:
         a, b = self._resolve([a for a, _ in pairs]), self._resolve([b for _, b in pairs])
-        scores = np.column_stack([self.ontology.pairs(a, b, m, ic=self.ic) for m in self.measures])
-        details = [self._explain(a[i], b[i]) for i in range(len(pairs))] if self.explain else []
-        return Scored(scores, details, a.taken | b.taken, [*dict.fromkeys(a.unknown + b.unknown)])
+        scores = np.column_stack(
+            [self.ontology.pairs(a, b, m, ic=self.ic, encoder=self.encoder) for m in self.measures]
+        )
+        details = []
+        if self.explain:
+            details = [self._explain(a[i], b[i], scores[i]) for i in range(len(pairs))]
+        notices = self.ontology.notices(self.measures)
+        if words := [*dict.fromkeys(a.without_concept + b.without_concept)]:
+            notices.append(without_concept_notice(words, self.ontology.name))
+        unknown = [*dict.fromkeys(a.unknown + b.unknown)]
+        return Scored(scores, details, a.taken | b.taken, unknown, notices)
 
     def _resolve(self, terms: list[str]) -> Resolved:
         return self.ontology.resolve(
-            terms, approximate=self.approximate, allow_unknown=self.allow_unknown
+            terms,
+            approximate=self.approximate,
+            allow_unknown=self.allow_unknown,
+            allow_words=all(measure_row(measure).reads_words for measure in self.measures),
         )
 
-    def _explain(self, a: Resolved, b: Resolved) -> dict[str, Any]:
+    def _explain(self, a: Resolved, b: Resolved, scores: np.ndarray) -> dict[str, Any]:
         senses = [[asdict(concept) for concept in side.concepts(0)] for side in (a, b)]
-        reasons = {}
-        if all(senses):
-            reasons = {m: asdict(self.ontology.explain(a, b, m, ic=self.ic)) for m in self.measures}
+        reasons = {
+            measure: asdict(self.ontology.explain(a, b, measure, ic=self.ic, encoder=self.encoder))
+            for measure, score in zip(self.measures, scores, strict=True)
+            if not np.isnan(score)
+        }
         return {"concepts": senses, "explanations": reasons}

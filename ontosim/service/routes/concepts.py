@@ -8,7 +8,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from ontosim.concepts.ontology import Ontology, Resolved
+from measures.concepts import measure_row
+from ontosim.concepts.ontology import Ontology
+from ontosim.concepts.resolved import Resolved
+from ontosim.concepts.results import without_concept_notice
 from ontosim.service.backend import Backend, UsesBackend
 from ontosim.service.schemas import (
     MAX_BATCH,
@@ -22,6 +25,7 @@ from ontosim.service.schemas import (
     Term,
     check_explainable,
 )
+from ontosim.support.slices import one_at_a_time
 from ontosim.tables.concept_job import ConceptJob
 from ontosim.tables.job import Pairs
 
@@ -111,12 +115,12 @@ def nearest_to_term(query: Annotated[NearestTerm, Query()], backend: UsesBackend
 
 @router.post("/lookup")
 def look_up_terms(body: LookupTerms, backend: UsesBackend) -> Concepts:
-    return _per_term(backend, body, body.terms, _look_up)
+    return per_term(backend, body, body.terms, _look_up)
 
 
 @router.get("/lookup")
 def look_up_term(query: Annotated[LookupTerm, Query()], backend: UsesBackend) -> Concepts:
-    return _per_term(backend, query, [query.term], _look_up)
+    return per_term(backend, query, [query.term], _look_up)
 
 
 @router.get("/complete")
@@ -133,16 +137,22 @@ def _concepts(backend: Backend, options: ConceptOptions, pairs: Pairs) -> Concep
     ontology = backend.store.ontology_for([t for pair in pairs for t in pair], options.ontology)
     ic = backend.ic(ontology, options.ic, notices)
     job = ConceptJob(
-        ontology, [options.measure], ic, not options.exact, options.explain, options.allow_unknown
+        ontology,
+        [options.measure],
+        ic,
+        not options.exact,
+        options.explain,
+        options.allow_unknown,
+        backend.encoder,
     )
-    scores, details, taken, unknown, _ = job.run(pairs)
+    scores, details, taken, unknown, job_notices = job.run(pairs)
     return ConceptScores(
         ontology=ontology.name,
         scores=[None if math.isnan(score) else score for score in scores[:, 0].tolist()],
         taken=taken,
         unknown=unknown,
         explanations=[detail["explanations"].get(options.measure) for detail in details],
-        notices=notices,
+        notices=[*notices, *job_notices],
     )
 
 
@@ -159,22 +169,29 @@ def _nearest(backend: Backend, options: NearestOptions, terms: Sequence[str]) ->
             within=options.within,
             types=options.types,
             ic=ic,
+            encoder=backend.encoder,
         )
 
-    return _per_term(backend, options, terms, find)
+    return per_term(backend, options, terms, find, options.measure)
 
 
-def _per_term(
+def per_term(
     backend: Backend,
     options: InOntology,
     terms: Sequence[str],
     find: Callable[[Ontology, Resolved, str], Sequence[Any]],
+    measure: str = "path",
 ) -> Concepts:
     notices: list[str] = []
     ontology = backend.store.ontology_for(terms, options.ontology)
     ic = backend.ic(ontology, options.ic, notices)
-    resolved = ontology.resolve(terms, approximate=not options.exact)
+    reads_words = measure_row(measure).reads_words
+    resolved = ontology.resolve(terms, approximate=not options.exact, allow_words=reads_words)
+    notices += ontology.notices([measure])
+    if resolved.without_concept:
+        notices.append(without_concept_notice(resolved.without_concept, ontology.name))
     found = [
-        [asdict(concept) for concept in find(ontology, resolved[i], ic)] for i in range(len(terms))
+        [asdict(concept) for concept in find(ontology, resolved[position], ic)]
+        for position in one_at_a_time(range(len(terms)))
     ]
     return Concepts(ontology=ontology.name, taken=resolved.taken, concepts=found, notices=notices)
