@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ontology_store.errors import InputError, OntosimError, StoreError, UnknownTermError
 
 if TYPE_CHECKING:
-    from ontosim.api import add_ic, evaluate, fit, methods, scorer, train
+    from ontosim.api import add_ic, evaluate, export, fit, methods, read_sets, scorer, train
+    from ontosim.building.annotations import annotate
     from ontosim.building.build import add, build, remove
     from ontosim.building.synonyms import add_synonyms
     from ontosim.concepts.ontology import Ontology
@@ -29,11 +30,14 @@ __all__ = [
     "add",
     "add_ic",
     "add_synonyms",
+    "annotate",
     "build",
     "evaluate",
+    "export",
     "fit",
     "methods",
     "open",
+    "read_sets",
     "remove",
     "scorer",
     "train",
@@ -47,6 +51,7 @@ _MODULES = {
     "Store": "store",
     "add": "building.build",
     "add_synonyms": "building.synonyms",
+    "annotate": "building.annotations",
     "build": "building.build",
     "open": "store",
     "remove": "building.build",

@@ -11,8 +11,9 @@ from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
 from ontosim.store import Store, ontologies_of, scoring_context
 from ontosim.support.locations import StrPath
+from ontosim.support.outputs import check_output
 from ontosim.support.sequences import listed, paths_of
-from ontosim.tables.reader import Layout
+from ontosim.tables.reader import Layout, local_file
 
 if TYPE_CHECKING:
     from ontosim.sentences.scorer import SentenceScorer
@@ -140,7 +141,7 @@ def add_ic(
     from ontosim.building import information_content
 
     information_content.add_ic(
-        ontologies_of(_store(store)),
+        _store(store).path,
         ontology,
         name,
         paths_of(files),
@@ -149,6 +150,32 @@ def add_ic(
         layout=layout or Layout(),
         progress=progress,
     )
+
+
+def export(
+    ontology: str,
+    output: StrPath,
+    *,
+    within: str | None = None,
+    store: Store | StrPath | None = None,
+) -> None:
+    """Write an ontology, or the branch `within` a term, in the format that the name's ending says.
+
+    That is .graphml, .json for OBO Graphs, or .tsv, .csv, .jsonl or .xlsx for a table of edges.
+    """
+    from ontosim.building.export import Branch, write_branch
+
+    opened = _store(store)
+    check_output(output, [opened.path])
+    write_branch(Branch.within(ontologies_of(opened), ontology, within), Path(output))
+
+
+def read_sets(path: StrPath, *, layout: Layout | None = None) -> dict[str, list[str]]:
+    """The terms of each set in a table, an HPOA or GAF file, or phenopackets: for sets and rank."""
+    from ontosim.tables.term_sets import read_term_sets
+
+    with local_file(Path(path)) as file:
+        return read_term_sets(file, layout or Layout()).by_id()
 
 
 def _store(store: Store | StrPath | None) -> Store:

@@ -71,6 +71,22 @@ class Store(Mapping[str, Ontology]):
         """The ontology that is named, or else the one that knows these terms best."""
         return self._ontologies.choose(name, texts_of(terms))
 
+    def ontology_with(self, annotations: str, name: str | None = None) -> Ontology:
+        """The ontology that is named, or else the one that has these annotations."""
+        if name is not None:
+            return self[name]
+        having = [one for one in self.values() if annotations in one.annotation_names]
+        if len(having) > 1:
+            names = " and ".join(one.name for one in having)
+            raise InputError(f"{names} both have annotations {annotations!r}. Choose with --in.")
+        if not having:
+            every = ", ".join(known for one in self.values() for known in one.annotation_names)
+            raise InputError(
+                f"The store has no annotations {annotations!r}; it has {every or 'none'}. "
+                "'ontosim add hpo' adds omim and orpha, and 'ontosim annotate' your own."
+            )
+        return having[0]
+
     def scorer(
         self,
         method: StrPath = "best",

@@ -10,7 +10,7 @@ import click
 
 import ontosim
 from loaders.catalogue import STARTER_SUMMARY
-from measures.concepts import MEASURES
+from measures.concepts import MEASURE_TABLE
 from ontology_store.errors import InputError
 from ontosim.cli import console
 from ontosim.cli.outputs import check_outputs
@@ -147,6 +147,9 @@ ontology = click.option(
 ic = click.option(
     "--ic", default="seco", show_default=True, metavar="NAME", help="The information content."
 )
+encoder = click.option(
+    "--encoder", metavar="MODEL", help="The sentence encoder of the measure related."
+)
 exact = click.option("--exact", is_flag=True, help="Never take a term for a near name.")
 types = click.option(
     "--type", "types", metavar="TYPE", multiple=True, help="Keep only this semantic type."
@@ -161,7 +164,7 @@ rating = click.option("--rating", metavar="COLUMN", help="The column of ratings.
 
 
 def measure(default: str) -> Decorator:
-    choice = click.Choice(MEASURES, case_sensitive=False)
+    choice = click.Choice(list(MEASURE_TABLE), case_sensitive=False)
     return click.option(
         "--measure", type=choice, default=default, show_default=True, help="The concept measure."
     )
@@ -170,7 +173,7 @@ def measure(default: str) -> Decorator:
 measures = click.option(
     "--measure",
     "measures",
-    type=click.Choice(MEASURES, case_sensitive=False),
+    type=click.Choice(list(MEASURE_TABLE), case_sensitive=False),
     multiple=True,
     help="A concept measure; repeat for more.  [default: path]",
 )

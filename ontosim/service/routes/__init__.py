@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from ontosim.service.routes import concepts, files, info, link, retrieval, sentences
+from ontosim.service.routes import concepts, files, graph, info, link, retrieval, sentences, sets
 
 router = APIRouter(prefix="/v1")
-for topic in (info, concepts, sentences, retrieval, link, files):
+for topic in (info, concepts, graph, sets, sentences, retrieval, link, files):
     router.include_router(topic.router)
