@@ -79,8 +79,10 @@ class WorkQueue:
             self._is_stopping = True
             self._changed.notify_all()
 
-    def pause(self, work: Work) -> None:
-        if self._must_end(work) or time.monotonic() - work.resumed >= TURN_SECONDS:
+    def pause(self, work: Work, is_batch: bool) -> None:
+        self._end_if_unwanted(work)
+        is_batch = is_batch or work not in self._singles
+        if is_batch and time.monotonic() - work.resumed >= TURN_SECONDS:
             with self._changed:
                 self._go_to_back(work)
             self.wait_for_turn(work)
@@ -94,9 +96,12 @@ class WorkQueue:
                 lambda: self._must_end(work) or not self._has_quick_single(),
                 MOST_SECONDS_GIVING_WAY,
             )
-        if self._must_end(work):
-            raise Interrupted(STOPPING)
+        self._end_if_unwanted(work)
         work.resumed = time.monotonic()
+
+    def _end_if_unwanted(self, work: Work) -> None:
+        if self._must_end(work):
+            raise Interrupted(STOPPING)  # of an abandoned request, nobody reads it
 
     def _go_to_back(self, work: Work) -> None:
         self.leave(work)

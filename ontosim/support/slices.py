@@ -14,12 +14,12 @@ CHARACTERS_FOR_AN_ITEM = 100  # what an item costs, however short it is
 
 Item = TypeVar("Item")
 Texts = TypeVar("Texts", bound=Sequence[str])  # a text, or a pair of them
-_pause: ContextVar[Callable[[], None] | None] = ContextVar("pause", default=None)
+_pause: ContextVar[Callable[[bool], None] | None] = ContextVar("pause", default=None)
 
 
 @contextmanager
-def pausing(on_pause: Callable[[], None]) -> Iterator[None]:
-    """Work in this context calls `on_pause` between slices. It may wait, or raise."""
+def pausing(on_pause: Callable[[bool], None]) -> Iterator[None]:
+    """Work in this context calls `on_pause(is_batch)`, which may wait, or raise."""
     token = _pause.set(on_pause)
     try:
         yield
@@ -28,9 +28,15 @@ def pausing(on_pause: Callable[[], None]) -> Iterator[None]:
 
 
 def pause() -> None:
-    """Call it with no lock held."""
+    """Between the items of a batch. Call it with no lock held."""
     if on_pause := _pause.get():
-        on_pause()
+        on_pause(True)
+
+
+def checkpoint() -> None:
+    """As `pause`, between the steps of one item, which can take seconds for the longest texts."""
+    if on_pause := _pause.get():
+        on_pause(False)
 
 
 def slices(batch: Sequence[Texts]) -> Iterator[Sequence[Texts]]:

@@ -101,7 +101,7 @@ def test_ctrl_c_ends_a_batch_and_nothing_is_logged(slow_server):
 def test_a_batch_is_sliced_only_for_a_server():
     batch, pauses = ["a" * 1400] * 5, []
     assert list(slices(batch)) == [batch]
-    with pausing(lambda: pauses.append(1)):
+    with pausing(pauses.append):
         assert [len(part) for part in slices(batch)] == [2, 2, 1]
         assert list(slices([])) == [[]]
     assert len(pauses) == 2
