@@ -15,14 +15,20 @@ from ontology_store.reader import StoredOntology
 log = logging.getLogger("ontosim")
 
 # Raise this with any change to how names are tokenised, normalised or indexed.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 Arrays = Mapping[str, np.ndarray]
 
 
 def cached(
-    folder: Path, kind: str, ontologies: Sequence[StoredOntology], build: Callable[[], Arrays]
+    folder: Path,
+    kind: str,
+    ontologies: Sequence[StoredOntology],
+    build: Callable[[], Arrays],
+    other_inputs: str = "",
 ) -> Arrays:
-    built_from = {"index": INDEX_VERSION, "from": [o.fingerprint for o in ontologies]}
+    """`other_inputs` is a fingerprint of whatever else the index is made from."""
+    sources = [*(ontology.cache_key for ontology in ontologies), other_inputs]
+    built_from = {"index": INDEX_VERSION, "from": sources}
     path = folder / f"{kind}-{hashlib.sha256(repr(built_from).encode()).hexdigest()[:16]}.arrays"
 
     def load() -> Arrays | None:
@@ -40,9 +46,9 @@ def cached(
             if arrays := load():
                 return arrays
             cause = f"{path} is damaged. " if path.exists() else ""
-            log.warning("%sIndexing %s for the %s; this happens once.", cause, names, kind)
+            log.warning("%sIndexing the %s of %s; this happens once.", cause, kind, names)
             arrays = build()
             array_file.write(path, built_from, arrays)
     except OntosimError as error:
-        log.warning("The %s's index is not kept: %s Or set ONTOSIM_CACHE.", kind, error)
+        log.warning("The index of %s is not kept: %s Or set ONTOSIM_CACHE.", kind, error)
     return load() or arrays or build()

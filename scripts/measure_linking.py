@@ -1,69 +1,120 @@
-"""Link whole abstracts and compare with gold mentions.
+"""Measure `map` and `link` against gold ids.
 
-Usage: python scripts/measure_linking.py FILE.pubtator...
+Usage: python scripts/measure_linking.py FILE...
+A FILE.pubtator has abstracts. A FILE.tsv has a header, then a kind, a text and its ids in each row.
 """
 
 import sys
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from pubtator import Abstract, Gold, distinct_mentions, read_pubtator
+
 import ontosim
+from ontosim.concepts.mentions import Mention
+from ontosim.store import ontologies_of
+
+SURE = 0.9
+BANDS = (0, 0.3, 0.5, 0.7, SURE, 1.01)
 
 
-class Gold(NamedTuple):
-    start: int
-    end: int
-    text: str
-    ids: list[str]
+class Answer(NamedTuple):
+    confidence: float
+    is_right: bool
 
 
-class Abstract(NamedTuple):
-    title: str
-    text: str
-    mentions: list[Gold]
+def measure_mentions(store: ontosim.Store, abstracts: list[Abstract]) -> None:
+    """Each distinct mention alone, where the store has its id."""
+    gold = distinct_mentions(abstracts)
+    ids = sorted({id_ for of_text in gold.values() for id_ in of_text})
+    is_known = store["mesh"].resolve(ids, allow_unknown=True).known
+    known = {id_ for id_, found in zip(ids, is_known, strict=True) if found}
+    answers = []
+    for mapping in store.map([text for text in gold if gold[text] & known], min_confidence=0):
+        best = mapping.best
+        answers.append(
+            Answer(best.confidence, best.id in gold[mapping.term]) if best else Answer(0, False)
+        )
+    print(
+        f"  map, {len(answers)} mentions: {sum(a.is_right for a in answers) / len(answers):.1%} right"
+    )
+    for low, high in pairwise(BANDS):
+        band = [answer for answer in answers if low <= answer.confidence < high]
+        stated = sum(answer.confidence for answer in band) / len(band)
+        right = sum(answer.is_right for answer in band) / len(band)
+        print(
+            f"    from {low}: {len(band) / len(answers):.1%} of them, at {stated:.2f}, {right:.1%} right"
+        )
 
 
-def read_pubtator(path: Path) -> list[Abstract]:
-    abstracts = []
-    for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
-        title, body, *rows = block.strip("\n").split("\n")
-        title, body = title.split("|", 2)[2], body.split("|", 2)[2]
-        fields = [row.split("\t") for row in rows]
-        mentions = [
-            Gold(int(f[1]), int(f[2]), f[3], f[5].strip().replace("+", "|").split("|"))
-            for f in fields
-            if len(f) > 5
-        ]
-        abstracts.append(Abstract(title, f"{title} {body}", mentions))
-    return abstracts
+def outcome(gold: Gold, found: list[Mention]) -> str:
+    touching = [m for m in found if m.start < gold.end and gold.start < m.end]
+    if any(mention.ids[0] in gold.ids for mention in touching):
+        return "right"
+    return "wrong id" if touching else "not found"
 
 
-def outcomes(store: ontosim.Store, abstracts: list[Abstract], mapper: str) -> list[tuple]:
-    """What became of each gold mention. Those that have no id (-1) count against us."""
-    results = []
+def measure_abstracts(store: ontosim.Store, abstracts: list[Abstract], mapper: str) -> None:
+    """Every gold mention counts, even if it has no id or one that the store lacks."""
     linked = store.link([abstract.text for abstract in abstracts], mapper=mapper)
+    counts: Counter[str] = Counter()
     for abstract, found in zip(abstracts, linked, strict=True):
-        for gold in abstract.mentions:
-            touching = [m for m in found if m.start < gold.end and gold.start < m.end]
-            same = [m for m in touching if (m.start, m.end) == (gold.start, gold.end)]
-            if same:
-                outcome = "right" if same[0].ids[0] in gold.ids else "wrong id"
-            elif any(m.ids[0] in gold.ids for m in touching):
-                outcome = "right id, other span"
-            else:
-                outcome = "wrong id, other span" if touching else "not found"
-            results.append((outcome, gold, touching))
-    return results
+        counts.update(outcome(gold, found) for gold in abstract.mentions)
+    shares = ", ".join(f"{name} {n / counts.total():.1%}" for name, n in counts.most_common())
+    print(f"  link, {mapper}, {counts.total()} gold mentions: {shares}")
+
+    # Both corpora mark every disease, so a disease that is linked elsewhere is a false link.
+    mesh = ontologies_of(store).stored("mesh")
+    diseases = {row.id for row in mesh.concepts(mesh.concepts_by_type["Diseases"]).values()}
+    links: Counter[str] = Counter()
+    for abstract, found in zip(abstracts, linked, strict=True):
+        for mention in (m for m in found if m.ids[0] in diseases):
+            results = {outcome(gold, [mention]) for gold in abstract.mentions}
+            links[
+                "right"
+                if "right" in results
+                else "wrong id"
+                if "wrong id" in results
+                else "unmarked"
+            ] += 1
+    shares = ", ".join(f"{name} {n / links.total():.1%}" for name, n in links.most_common())
+    print(f"    of its {links.total()} links to diseases: {shares}")
+
+
+def measure_terms(store: ontosim.Store, path: Path) -> None:
+    """A row with no ids is right if it gets none."""
+    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
+    right: Counter[str] = Counter()
+    sure_and_wrong = 0
+    for (kind, _, *ids), mapping in zip(rows, store.map([row[1] for row in rows]), strict=True):
+        best = mapping.best
+        is_right = (best.id if best else "") in "".join(ids).split("|")
+        right[kind] += is_right
+        sure_and_wrong += not is_right and best is not None and best.confidence >= SURE
+    print(
+        f"  {right.total()} of {len(rows)} right ({right.total() / len(rows):.1%}), {sure_and_wrong} sure and wrong"
+    )
+    print(
+        "  "
+        + ", ".join(
+            f"{kind} {right[kind]}/{n}" for kind, n in Counter(row[0] for row in rows).items()
+        )
+    )
 
 
 def main() -> None:
     store = ontosim.open()
-    for name in sys.argv[1:]:
+    for path in map(Path, sys.argv[1:]):
+        print(path.name)
+        if path.suffix == ".tsv":
+            measure_terms(store, path)
+            continue
+        abstracts = read_pubtator(path)
+        measure_mentions(store, abstracts)
         for mapper in ("scispacy", "dictionary"):
-            counts = Counter(row[0] for row in outcomes(store, read_pubtator(Path(name)), mapper))
-            shares = ", ".join(f"{k} {n / counts.total():.1%}" for k, n in counts.most_common())
-            print(f"{Path(name).name}, {mapper}, {counts.total()} mentions: {shares}")
+            measure_abstracts(store, abstracts, mapper)
 
 
 if __name__ == "__main__":

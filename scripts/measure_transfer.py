@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from measure_linking import Abstract, read_pubtator
+from pubtator import Abstract, read_pubtator
 
 import ontosim
 

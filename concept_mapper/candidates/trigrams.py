@@ -1,87 +1,83 @@
-"""scispaCy's candidate generator, over a knowledge base made from the store.
+"""The names that share most character trigrams with a wording, by scispaCy's candidate generator.
 
 scispaCy's own index builder fails on SciPy 1.11 and later, and its HNSW index lives in memory.
 The generator accepts any index, so it gets an exact sparse search over a mapped file.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from scispacy.candidate_generation import CandidateGenerator
-from scispacy.linking_utils import KnowledgeBase
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from concept_mapper.cache import Arrays, cached
-from concept_mapper.candidates.trigram_search import TrigramSearch
-from concept_mapper.name_index import NameIndex, name_words
-from concept_mapper.readings import is_symbol
-from concept_mapper.text.words import fold
+from concept_mapper.cache import Arrays
+from concept_mapper.candidates.knowledge_base import StoreKnowledgeBase
+from concept_mapper.candidates.vectors import NEIGHBOURS, best_places
+from concept_mapper.index.names import NameIndex
+from concept_mapper.text.word_forms import words_of
 from ontology_store.arrays.array_file import Strings
-from ontology_store.arrays.ragged import Ragged
 
-NEIGHBOURS = 20
-_LONGEST_ALIAS = 50
-# Codes, formulas and the proteins of single species are either matched exactly or not at all.
-_SYSTEMATIC = re.compile(r"[^\W\d]\d|\d[^\s,]|[(\[]|\d,\S| protein, ")
+
+class TrigramSearch:
+    def __init__(self, index: NameIndex) -> None:
+        arrays = index.derived("trigrams", lambda: _build(index))
+        self._generator = None
+        if not len(arrays["aliases.text"]):
+            return  # given no aliases, scispaCy would download its own UMLS index
+        trigrams, aliases = Strings(arrays, "trigrams"), Strings(arrays, "aliases")
+        vectorizer = _vectorizer(vocabulary=list(trigrams))
+        vectorizer.idf_ = arrays["idf"]
+        parts = (arrays["weights"], arrays["columns"], arrays["offsets"])
+        search = _ExactSearch(csr_matrix(parts, shape=(len(trigrams), len(aliases))))
+        self._generator = CandidateGenerator(search, vectorizer, aliases, StoreKnowledgeBase(index))
+
+    def nearest(self, texts: Sequence[str]) -> list[list[str]]:
+        if self._generator is None:
+            return [[] for _ in texts]
+        return [
+            list(dict.fromkeys(alias for candidate in found for alias in candidate.aliases))
+            for found in self._generator(list(texts), NEIGHBOURS)
+        ]
+
+
+class _ExactSearch:
+    def __init__(self, postings: csr_matrix) -> None:
+        """`postings` has a row for each trigram, and a column for each name."""
+        self._postings = postings
+
+    def knnQueryBatch(self, vectors: Any, k: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """As nmslib's: the places of names, and their cosine distances."""
+        for vector in vectors:
+            cosines = self._postings[vector.indices].T @ vector.data
+            # The generator mishandles a batch whose rows differ in length, or are empty.
+            places = np.resize(best_places(cosines, k), k)
+            yield places, 1 - cosines[places]
 
 
 def _vectorizer(**options: Any) -> TfidfVectorizer:
-    return TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype=np.float32, **options)
+    return TfidfVectorizer(
+        analyzer="char_wb", ngram_range=(3, 3), dtype=np.float32, preprocessor=_plain, **options
+    )
 
 
-def plain(text: str) -> str:
-    return " ".join(map(fold, name_words(text)))
+def _plain(text: str) -> str:
+    return " ".join([word.normal for word in words_of(text) if word.root])
 
 
-def _build(names: Sequence[str]) -> Arrays:
-    short = (n for n in names if len(n) <= _LONGEST_ALIAS and not _SYSTEMATIC.search(n))
-    spelt_out = (name for name in short if " " in name or not is_symbol(name))
-    by_form = {plain(name): name for name in spelt_out}
-    forms = sorted(by_form.keys() - {""})
-    if not forms:  # given an empty list, scispaCy would download its own UMLS index
-        forms, by_form = ["-"], {"-": "-"}
+def _build(index: NameIndex) -> Arrays:
+    aliases = [index.names[number] for number in index.searched_names]
+    aliases = [alias for alias in aliases if _plain(alias)]
+    if not aliases:
+        return Strings.pack("aliases", [])
     vectorizer = _vectorizer()
-    postings = vectorizer.fit_transform(forms).T.tocsr()
+    postings = vectorizer.fit_transform(aliases).T.tocsr()
     return {
         "weights": postings.data,
         "columns": postings.indices,
         "offsets": postings.indptr,
         "idf": vectorizer.idf_,
         **Strings.pack("trigrams", list(vectorizer.get_feature_names_out())),
-        **Strings.pack("aliases", [by_form[form] for form in forms]),
+        **Strings.pack("aliases", aliases),
     }
-
-
-class _EntryOf:
-    """The knowledge base's `alias_to_cuis`. Its entities are the dictionary's names.
-
-    Most candidates are turned down, so the dictionary is asked for concepts only afterwards.
-    """
-
-    def __getitem__(self, alias: str) -> list[str]:
-        return [alias]
-
-
-class Candidates:
-    def __init__(self, index: NameIndex) -> None:
-        arrays = cached(index.cache_folder, "linker", index.ontologies, lambda: _build(index.names))
-        trigrams, aliases = Strings(arrays, "trigrams"), Strings(arrays, "aliases")
-        vectorizer = _vectorizer(vocabulary=list(trigrams))
-        vectorizer.idf_ = arrays["idf"]
-        postings = Ragged(
-            arrays["offsets"], arrays["columns"].astype(np.int32, copy=False).view(np.uint32)
-        )
-        search = TrigramSearch(postings, arrays["weights"], len(aliases))
-        knowledge_base = KnowledgeBase([])
-        knowledge_base.alias_to_cuis = _EntryOf()
-        self._generator = CandidateGenerator(search, vectorizer, aliases, knowledge_base)
-
-    def near(self, mentions: Sequence[str]) -> list[list[tuple[float, str]]]:
-        """For each mention, the similarity and text of its nearest names, best first."""
-        nearest = []
-        for found in self._generator([plain(mention) for mention in mentions], NEIGHBOURS):
-            names = {pair for c in found for pair in zip(c.similarities, c.aliases, strict=True)}
-            nearest.append(sorted((n for n in names if n[0] > 0), key=lambda n: (-n[0], n[1])))
-        return nearest

@@ -36,6 +36,11 @@ def informativeness(word: str) -> float:
     return _information(frequency(word))
 
 
+def commonness(word: str) -> float:
+    """0 for a word that few would know, about 0.5 for "stoke", and 1 for "cat" or commoner."""
+    return min(max(math.log10(frequency(word) / 1e-7 + 1e-9) / 3, 0.0), 1.0)
+
+
 def stem_informativeness(word_stem: str) -> float:
     """The same for all the words with one stem, taken together."""
     return _information(_common_stems().get(word_stem) or frequency(word_stem))

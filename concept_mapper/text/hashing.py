@@ -9,8 +9,16 @@ import numpy as np
 
 from ontology_store.arrays.ragged import offsets_of
 
-BASE = np.uint64(0x9E3779B97F4A7C15)
+_BASE = 0x9E3779B97F4A7C15
+BASE = np.uint64(_BASE)
 _STRINGS_AT_ONCE = 50_000
+
+
+def hash_of(string: str) -> int:
+    value = 0
+    for byte in string.encode(errors="replace"):
+        value = (value + byte) * _BASE & 0xFFFF_FFFF_FFFF_FFFF
+    return value
 
 
 def hashes(strings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,14 +1,9 @@
 """Words to WordNet synsets, by the suffix rules of WordNet's morphy and the stored exceptions."""
 
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from ontology_store.reader import StoredOntology
 
-# A word with more senses than this is too vague to guess from.
-MOST_SENSES = 5
-HYPERNYM_STEPS = 3
 _SUFFIXES = {
     "noun": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
     "verb": "s: ies:y es:e es: ed:e ed: ing:e ing:",
@@ -41,31 +36,3 @@ def synsets(wordnet: StoredOntology, keys: Sequence[str]) -> list[list[int]]:
                 senses.update([sense for sense in found[base] if types[sense] == part])
         result.append(sorted(senses))
     return result
-
-
-def names_upwards(wordnet: StoredOntology, key: str) -> Iterator[list[str]]:
-    """A noun's synonyms, then its hypernyms' names, a level at a time.
-
-    Names in their own first sense come before all others, since a drug's hypernym "medicine" is
-    not the profession.
-    """
-    spellings = [key, *(f"{key[:i]} {key[i:]}" for i in range(3, len(key) - 3) if len(key) < 30)]
-    senses = next(filter(None, synsets(wordnet, spellings)), [])
-    nouns = [sense for sense, part in wordnet.types(senses).items() if part == "noun"]
-    taxonomy = wordnet.taxonomy
-    nodes = taxonomy.concept_nodes.take(np.array(nouns, int)).values
-    other_senses = []
-    for _ in range(HYPERNYM_STEPS + 1 if len(nouns) <= MOST_SENSES else 0):
-        rows = [
-            row for n in taxonomy.owner[nodes].tolist() if n >= 0 for row in wordnet.names_of(n)
-        ]
-        ids = [f"{row.text.lower().replace(' ', '_')}.n.01" for row in rows]
-        first = wordnet.find_ids(ids)
-        yield [
-            row.text
-            for row, id_ in zip(rows, ids, strict=True)
-            if row.concept in first.get(id_, ())
-        ]
-        other_senses.append([row.text for row in rows])
-        nodes = taxonomy.parents.take(nodes).values
-    yield from other_senses[:2]

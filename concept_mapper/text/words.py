@@ -34,6 +34,8 @@ _GREEK = {
     code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
     for code in range(ord("α"), ord("ω") + 1)
 }
+# Latin letters that, in biomedical text, nearly always stand for Greek ones.
+_LOOK_ALIKES = str.maketrans("ßɣɑɛẟĸ", "βγαεδκ")
 _IRREGULAR = {
     "mice": "mouse",
     "lice": "louse",
@@ -78,8 +80,7 @@ def fold(token: str) -> str:
     """Lower case, without accents, and with Greek letters spelt out."""
     if token.isascii():
         return token.lower()
-    # In biomedical text a sharp s is nearly always a mistyped beta.
-    letters = unicodedata.normalize("NFKD", token.replace("ß", "β")).lower().translate(_GREEK)
+    letters = unicodedata.normalize("NFKD", token.translate(_LOOK_ALIKES)).lower().translate(_GREEK)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

@@ -9,6 +9,7 @@ import click
 
 from ontosim.cli import options, pair_files
 from ontosim.cli.console import say, say_json, warn
+from ontosim.cli.terms import naming_notices
 from ontosim.concepts.results import labelled, path_text, taken_notice
 from ontosim.store import Store
 from ontosim.tables.concept_job import ConceptJob
@@ -50,7 +51,7 @@ def concepts(
         chosen = store.ontology_for(terms, ontology)
         if ontology is None and files.file:
             log.info("Scoring in %s.", chosen.name)
-        detailed = explain or (as_json and not files.file)
+        detailed = explain or not files.file
         return ConceptJob(chosen, measures, ic, not exact, detailed, bool(files.file), encoder)
 
     if files.file:
@@ -72,8 +73,11 @@ def concepts(
         return
     if ontology is None:
         log.info("Scored in %s.", job.ontology.name)
-    for term, concept in result.taken.items():
-        say(taken_notice(term, concept))
+    for term, senses in zip(pair, result.details[0]["concepts"], strict=True):
+        if term in result.taken:
+            say(taken_notice(term, result.taken[term]))
+        elif not explain:
+            warn(naming_notices(term, senses))
     for measure, score in scores.items():
         say(f"{measure}\t{score:.4f}")
         if explain:

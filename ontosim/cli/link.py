@@ -15,6 +15,19 @@ from ontosim.tables.reader import Layout, local_file, read_table
 from ontosim.tables.texts import text_rows
 from ontosim.tables.writer import Cell, write_table
 
+_COLUMNS = [
+    "line",
+    "start",
+    "end",
+    "text",
+    "id",
+    "name",
+    "match",
+    "other_ids",
+    "confidence",
+    "context",
+]
+
 
 @click.command()
 @click.argument("text", required=False)
@@ -28,7 +41,7 @@ from ontosim.tables.writer import Cell, write_table
 @options.as_json
 @options.output
 @options.layout
-@options.store
+@options.store_with_cues
 def link(
     text: str | None,
     path: Path | None,
@@ -67,9 +80,10 @@ def link(
         for _, whole, mentions in linked():
             console.say_json({"text": whole, "mentions": [asdict(mention) for mention in mentions]})
         return
-    cells: Iterator[list[Cell]] = (
-        [line, m.start, m.end, m.text, m.ids[0], m.names[0], m.match, " ".join(m.ids[1:])]
-        for line, _, mentions in linked()
-        for m in mentions
-    )
-    write_table(output, ["line", "start", "end", "text", "id", "name", "match", "other_ids"], cells)
+    write_table(output, _COLUMNS, (_cells(line, m) for line, _, found in linked() for m in found))
+
+
+def _cells(line: int, mention: Mention) -> list[Cell]:
+    place = [line, mention.start, mention.end, mention.text]
+    concept = [mention.ids[0], mention.names[0], mention.match, " ".join(mention.ids[1:])]
+    return [*place, *concept, mention.confidence, " ".join(mention.context)]

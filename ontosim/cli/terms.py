@@ -1,12 +1,14 @@
 """What the commands on terms share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from measures.concepts import measure_row
 from ontosim.cli.console import warn
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.resolved import Resolved
+from ontosim.concepts.results import labelled
 
 
 def resolve_options(exact: bool, measure: str = "path", from_file: bool = False) -> dict[str, bool]:
@@ -24,7 +26,17 @@ def resolve(
 ) -> Resolved:
     resolved = ontology.resolve(terms, **resolve_options(exact, measure, from_file))
     warn([*ontology.notices([measure]), *resolved.notices])
+    if len(terms) == 1 and not resolved.taken:
+        warn(naming_notices(terms[0], list(map(asdict, resolved.concepts(0)))))
     return resolved
+
+
+def naming_notices(term: str, senses: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Which concept a term names, unless it is that concept's preferred name."""
+    if all(sense["name"].casefold() == term.strip().casefold() for sense in senses):
+        return []
+    more = f", or {len(senses) - 3} more" if len(senses) > 3 else ""
+    return [f"{term!r} is {', or '.join(map(labelled, senses[:3]))}{more}."]
 
 
 def facts(resolved: Resolved) -> dict[str, Any]:

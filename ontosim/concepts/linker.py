@@ -1,20 +1,18 @@
 """Choosing a mapper and the ontologies that it links to."""
 
-import logging
-from collections.abc import Collection, Mapping, Sequence
-from importlib.util import find_spec
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ontology_store.errors import InputError, OntosimError, StoreError, unknown_choice
+from ontology_store.errors import InputError, StoreError, unknown_choice
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.token_cache import TokenCache, Tokens
 from ontosim.support.locations import cache_folder
 
 if TYPE_CHECKING:
-    from concept_mapper.dictionary import DictionaryMapper
-    from concept_mapper.name_index import NameIndex
-
-log = logging.getLogger("ontosim")
+    from concept_mapper.candidates.usual_senses import UsualSenses
+    from concept_mapper.index.entries import Entry
+    from concept_mapper.mentions.dictionary import DictionaryMapper
+    from concept_mapper.term_mapper import Stages, TermMapper
 
 MAPPERS = ("scispacy", "dictionary")
 
@@ -24,10 +22,6 @@ class LinkSetup(NamedTuple):
     mapper: str
     types: tuple[str, ...] = ()
     spacy_model: str | None = None
-
-
-def has_scispacy() -> bool:
-    return find_spec("scispacy") is not None
 
 
 def type_members(ontologies: Sequence[StoredOntology], types: Sequence[str]) -> list[set[int]]:
@@ -45,8 +39,8 @@ class Linker:
     def __init__(self, ontologies: Mapping[str, StoredOntology]) -> None:
         self._ontologies = ontologies
         self.cache = TokenCache()
-        self._indexes: dict[tuple[str, ...], NameIndex] = {}
-        self._has_warned = False
+        self._stages: dict[tuple[str, ...], Stages] = {}
+        self._senses: dict[tuple[str, ...], UsualSenses] = {}
 
     def default_ontologies(self) -> tuple[str, ...]:
         """The user's UMLS, else MeSH, with the genes; else all but WordNet."""
@@ -73,13 +67,6 @@ class Linker:
             raise unknown_choice("mapper", mapper, MAPPERS)
         if mapper == "dictionary" and spacy_model:
             raise InputError("A spaCy model serves only the scispacy mapper. Leave one out.")
-        if mapper != "dictionary" and not has_scispacy():
-            missing = "scispaCy is not installed (it needs Python below 3.13)"
-            if mapper or spacy_model:
-                raise OntosimError(f"{missing}. Install it, or use --mapper dictionary.")
-            if not self._has_warned:
-                log.warning("%s, so the dictionary mapper is used.", missing)
-            self._has_warned, mapper = True, "dictionary"
         names = tuple(dict.fromkeys(ontologies)) or self.default_ontologies()
         if not names:
             raise StoreError("The store has no ontology to link to. Run: ontosim build starter")
@@ -88,39 +75,62 @@ class Linker:
     def mapper(self, cached: Tokens, setup: LinkSetup) -> "DictionaryMapper":
         return cached.table(("mapper", setup), lambda: self._new_mapper(cached, setup))
 
+    def term_mapper(self, names: Sequence[str], types: Sequence[str] = ()) -> "TermMapper":
+        """It keeps nothing of the terms that it is given, so threads may share it."""
+        from concept_mapper.term_mapper import TermMapper
+
+        stages = self._stages_for(tuple(names))
+        allows = self._filter(stages.index.ontologies, names, types)
+        return TermMapper(stages, self.usual_senses(names), allows)
+
+    def usual_senses(self, names: Sequence[str]) -> "UsualSenses":
+        """None where only genes are wanted: there, CAD is the gene."""
+        from concept_mapper.candidates.usual_senses import UsualSenses
+
+        key, chosen = tuple(names), [self._ontologies[name] for name in names]
+        if key not in self._senses and all(o.format == "genes" for o in chosen):
+            self._senses[key] = UsualSenses()
+        elif key not in self._senses:
+            own = [name.text for ontology in chosen for name in ontology.user_names]
+            self._senses[key] = UsualSenses.from_tables(own)
+        return self._senses[key]
+
     def prepare(self) -> None:
-        """Build the default mapper's indexes now, so that no query waits for them."""
-        with self.cache.locked() as cached:
-            self.mapper(cached, self.setup()).approximate_term("ontology", whole=True)
+        """Build the indexes that running text needs. Those of near names wait for a term."""
+        self.term_mapper(self.setup().ontologies).map(["ontollogy"], search=False)
 
     def _new_mapper(self, cached: Tokens, setup: LinkSetup) -> "DictionaryMapper":
-        index = self._index(setup.ontologies)
-        arguments = (index, cached.vocabulary, self._allowed(index, setup))
+        terms = self.term_mapper(setup.ontologies, setup.types)
         if setup.mapper == "dictionary":
-            from concept_mapper.dictionary import DictionaryMapper
+            from concept_mapper.mentions.dictionary import DictionaryMapper
 
-            return DictionaryMapper(*arguments)
-        from concept_mapper.scispacy_linker import ScispacyMapper
+            return DictionaryMapper(terms, cached.vocabulary)
+        from concept_mapper.mentions.full import FullMapper
 
-        return ScispacyMapper(*arguments, model=setup.spacy_model)
+        return FullMapper(terms, cached.vocabulary, setup.spacy_model)
 
-    def _index(self, names: tuple[str, ...]) -> "NameIndex":
-        from concept_mapper.name_index import NameIndex
+    def _stages_for(self, names: tuple[str, ...]) -> "Stages":
+        from concept_mapper.index.names import NameIndex
+        from concept_mapper.term_mapper import Stages
 
-        # The default index also serves each of its ontologies alone.
-        if len(names) == 1 and names[0] in self.default_ontologies():
+        # The default index also serves its main ontology alone.
+        if names == self.default_ontologies()[:1]:
             names = self.default_ontologies()
-        if names not in self._indexes:
+        if names not in self._stages:
             ontologies = [self._ontologies[name] for name in names]
-            self._indexes[names] = NameIndex(ontologies, cache_folder() / "indexes")
-        return self._indexes[names]
+            icd = next(map(self._ontologies.__getitem__, self._of_format("icd10cm")), None)
+            self._stages[names] = Stages(NameIndex(ontologies, cache_folder() / "indexes"), icd)
+        return self._stages[names]
 
-    def _allowed(self, index: "NameIndex", setup: LinkSetup) -> list[Collection[int]] | None:
-        if not setup.types and len(setup.ontologies) == len(index.ontologies):
+    def _filter(
+        self, indexed: Sequence[StoredOntology], names: Sequence[str], types: Sequence[str]
+    ) -> "Callable[[Entry], bool] | None":
+        if not types and len(names) == len(indexed):
             return None
-        chosen = [self._ontologies[name] for name in setup.ontologies]
+        chosen = [self._ontologies[name] for name in names]
         members: Sequence[Collection[int]] = [range(o.concept_count) for o in chosen]
-        if setup.types:
-            members = type_members(chosen, setup.types)
-        by_name = dict(zip(setup.ontologies, members, strict=True))
-        return [by_name.get(ontology.name, ()) for ontology in index.ontologies]
+        if types:
+            members = type_members(chosen, types)
+        by_name = dict(zip(names, members, strict=True))
+        allowed = [by_name.get(ontology.name, ()) for ontology in indexed]
+        return lambda entry: entry.concept in allowed[entry.ontology]

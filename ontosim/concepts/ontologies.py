@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ontology_store.errors import InputError, StoreError
 from ontology_store.reader import Database, StoredOntology
@@ -12,7 +12,11 @@ from ontosim.concepts.linker import Linker, LinkSetup
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.terms import TermResolver
 from ontosim.support.locations import named_store
+from ontosim.support.old_starter import old_starter_notices
 from ontosim.support.sequences import listed
+
+if TYPE_CHECKING:
+    from concept_mapper.term_mapper import TermMapper
 
 # How many terms are looked at to choose an ontology for all of them.
 _SAMPLE_TERMS = 400
@@ -100,19 +104,40 @@ class Ontologies(Mapping[str, Ontology]):
         known = [self[name].name for name in listed(names)]
         return self.linker.setup(known, mapper, listed(types), spacy_model)
 
+    def term_mapper(self, names: Sequence[str] | None, types: Sequence[str] = ()) -> "TermMapper":
+        """For the ontologies that are named, or else the linker's own choice."""
+        setup = self.link_setup(names, types=types)
+        return self.linker.term_mapper(setup.ontologies, setup.types)
+
+    def mapping_notices(self, names: Sequence[str] | None) -> list[str]:
+        return old_starter_notices(map(self.stored, self.link_setup(names).ontologies))
+
     def choose(self, name: str | None, terms: Sequence[str]) -> Ontology:
-        """The one named; else the first that knows over half of the terms, or else the most."""
+        """The one named; else the first that has over half of the terms, or else knows the most.
+
+        WordNet has some entry for most slips and acronyms, so the mapper is asked before it.
+        """
         if name is not None:
             return self[name]
         first = self.linker.default_ontologies()[:1]
         names = sorted(self, key=lambda n: (n not in first, self.stored(n).format == "wordnet"))
         sample = [term for term in dict.fromkeys(terms[:_SAMPLE_TERMS]) if term.strip()]
+        # An abbreviation is also the symbol of some gene, so it tells nothing.
+        telling = sample
+        for main in first:
+            telling = [term for term in sample if not self.resolver(main).is_abbreviation(term)]
         known = {}
         for candidate in names:
-            known[candidate] = sum(map(bool, self.resolver(candidate).direct(sample).values()))
-            if 2 * known[candidate] > len(sample):
-                break
-        return self[max(known, key=known.__getitem__, default="mesh")]
+            named = self.resolver(candidate).direct(telling)
+            known[candidate] = {term for term in telling if named[term]}
+            is_enough = 2 * len(known[candidate]) > len(telling) or not telling
+            if is_enough and self.stored(candidate).format != "wordnet":
+                return self[candidate]
+        for main in first:
+            known[main] |= self.resolver(main).recognised(
+                [t for t in sample if t not in known[main]]
+            )
+        return self[max(known, key=lambda candidate: len(known[candidate]), default="mesh")]
 
     def open(self) -> _Opened:
         with self._lock:

@@ -1,7 +1,7 @@
 """One ontology of a store, and the concept queries on it."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,10 +10,10 @@ from measures.concepts import measure_row
 from measures.groups import AGGREGATES
 from ontology_store.errors import InputError, unknown_choice
 from ontology_store.reader import StoredOntology
-from ontology_store.records import Rank, name_key
 from ontosim.concepts import graph, lookup, sets
 from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.concepts.linker import type_members
+from ontosim.concepts.mapping import DEFAULT_K, DEFAULT_MIN_CONFIDENCE, TermMapping
 from ontosim.concepts.ranking import Ranker
 from ontosim.concepts.resolved import Resolved, Terms, resolve
 from ontosim.concepts.results import (
@@ -26,7 +26,7 @@ from ontosim.concepts.results import (
 )
 from ontosim.concepts.term_measure import HierarchyMeasure, TermMeasure
 from ontosim.concepts.terms import TermResolver
-from ontosim.support.sequences import by_position, is_missing, listed
+from ontosim.support.sequences import by_position, is_missing, listed, texts_of
 
 if TYPE_CHECKING:
     import networkx
@@ -271,14 +271,20 @@ class Ontology:
         return graph.is_a(self._one(a), self._one(b))
 
     def complete(self, prefix: str, limit: int = 10) -> list[Concept]:
-        """Names that start with `prefix`, the shortest first, each with its concept's id."""
-        rows = self._stored.names_starting(name_key(prefix), 2_000)
-        rows = [row for row in rows if row.rank < Rank.NARROWER]
-        rows.sort(key=lambda row: (row.rank >= Rank.ALIAS, len(row.text), row.rank))
-        names = {row.concept: row.text for row in reversed(rows)}
-        chosen = list(dict.fromkeys(row.concept for row in rows))[:limit]
-        concepts = self._stored.concepts(chosen)
-        return [Concept(concepts[number].id, names[number]) for number in chosen]
+        """Names that start with `prefix`, each with its concept's id, common concepts first."""
+        return self._resolver.complete(prefix, limit)
+
+    def map(
+        self,
+        terms: Iterable[str],
+        *,
+        k: int = DEFAULT_K,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+        types: Sequence[str] = (),
+    ) -> list[TermMapping]:
+        """Each term's k likeliest concepts. It has no `best` under `min_confidence`."""
+        texts = texts_of([terms] if isinstance(terms, str) else terms)
+        return self._resolver.map(texts, k, min_confidence, listed(types))
 
     def to_networkx(self) -> "networkx.DiGraph":
         """The taxonomy as it is scored, with edges from child to parent.

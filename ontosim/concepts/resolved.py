@@ -10,6 +10,7 @@ import numpy as np
 
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.reader import StoredOntology
+from ontosim.concepts.mapping import GUESSES, Candidate
 from ontosim.concepts.results import Concept, taken_notice, without_concept_notice
 from ontosim.concepts.terms import TermResolver
 from ontosim.support.sequences import is_missing
@@ -27,8 +28,10 @@ class Resolved:
     nodes: Ragged = field(repr=False)
     _terms: Sequence[Any] = field(repr=False)
     _positions: np.ndarray | None = field(default=None, repr=False)  # in `_terms`, if not all
-    # The concept taken for each term that the linker guessed.
+    # The concept taken for each term that the mapper guessed.
     approximate: dict[str, Concept] = field(default_factory=dict)
+    # For a term that is not plainly its concept's name: that concept, then its close rivals.
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)  # the distinct terms that name nothing
     without_concept: list[str] = field(default_factory=list)  # those that were kept as words
 
@@ -57,9 +60,12 @@ class Resolved:
         )
 
     @property
-    def taken(self) -> dict[str, dict[str, str]]:
-        """`approximate` as plain JSON values."""
-        return {term: asdict(concept) for term, concept in self.approximate.items()}
+    def taken(self) -> dict[str, dict[str, Any]]:
+        """`candidates` as plain JSON values."""
+        return {
+            term: {**asdict(best), "rivals": list(map(asdict, rivals))}
+            for term, (best, *rivals) in self.candidates.items()
+        }
 
     @property
     def notices(self) -> list[str]:
@@ -107,7 +113,7 @@ def resolve(
     allow_words: bool = False,
 ) -> Resolved:
     """The result keeps `terms`, which must not change afterwards."""
-    numbers, guessed = resolver.match(terms, approximate)
+    numbers, candidates = resolver.match(terms, approximate)
     resolved = Resolved.of_concepts(stored, numbers, terms)
     unmatched = (terms[index] for index in np.flatnonzero(~resolved.known))
     for term in dict.fromkeys(term for term in unmatched if not is_missing(term)):
@@ -117,10 +123,10 @@ def resolve(
             resolved.unknown.append(term)
         else:
             raise resolver.unknown(term)
-    if guessed:
-        for index, term in enumerate(terms):
-            if term in guessed and term not in resolved.approximate:
-                resolved.approximate[term] = resolved.concepts(index)[0]
+    resolved.candidates.update(candidates)
+    for term, (best, *_) in candidates.items():
+        if best.match in GUESSES:
+            resolved.approximate[term] = Concept(best.id, best.name)
     return resolved
 
 

@@ -134,7 +134,11 @@ def path_text(explanation: Mapping[str, Any]) -> str:
 
 
 def taken_notice(term: str, concept: Mapping[str, Any]) -> str:
-    return f"{term!r} was taken for {labelled(concept)}."
+    notice = f"{term!r} was taken for {labelled(concept)}, at {concept['confidence']:.2f}"
+    if concept["match"] == "broader":
+        notice += ", which is broader"
+    rivals = [f"{labelled(rival)}, at {rival['confidence']:.2f}" for rival in concept["rivals"]]
+    return f"{notice}. It may be {', or '.join(rivals)}." if rivals else f"{notice}."
 
 
 def without_concept_notice(terms: Sequence[str], ontology: str) -> str:

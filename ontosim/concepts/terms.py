@@ -1,33 +1,45 @@
 """From what a user typed, an id or a name, to concepts."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from concept_mapper.index.entries import Group
 from concept_mapper.text import lemmas
+from concept_mapper.text.ids import ID_SHAPED, id_spellings
+from concept_mapper.text.word_forms import words_of
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import UnknownTermError
 from ontology_store.reader import NameRow, StoredOntology
-from ontology_store.records import Rank, name_key
+from ontology_store.records import NameKind, Rank, name_key
 from ontosim.concepts.id_index import IdIndex
 from ontosim.concepts.linker import Linker
+from ontosim.concepts.mapping import (
+    DEFAULT_MIN_CONFIDENCE,
+    GUESSES,
+    Candidate,
+    TermMapping,
+    candidates_of,
+    map_terms,
+)
+from ontosim.concepts.results import Concept
 from ontosim.support.limits import MAX_TERM_CHARACTERS, check_text
 from ontosim.support.sequences import is_missing
+from ontosim.support.slices import slices
 
-_ID_PREFIX = re.compile(r"(?:mesh|msh|umls|umls_cui|cui|wn|wordnet):(.+)", re.IGNORECASE)
-_OBO_ID = re.compile(r"(?:.*/obo/)?([A-Za-z]+)[_:](\d+)")
-# An unknown id is never taken for a name that looks like it.
-_ID_SHAPED = re.compile(r"[A-Za-z_]+[:_]\S*\d+|[A-Za-z]\d{6,}|\S+\.[nvars]\.\d+")
 # From this many terms on, it pays to hold every id in memory.
 _MANY_TERMS = 2_000
+_LONGEST_ABBREVIATION = 10
+_RIVAL_SHARE = 0.2  # of the best candidate's confidence
+_LEAST_HINT_CONFIDENCE = 0.02
 
 
 class Matches(NamedTuple):
     concepts: Ragged  # a row for each term, empty where it is unknown
-    guessed: set[str]  # the terms that were taken for a near or broader name
+    # For a term that is not plainly its concept's name: that concept, then its close rivals.
+    taken: dict[str, list[Candidate]]
 
 
 class TermResolver:
@@ -36,30 +48,29 @@ class TermResolver:
         self._linker = linker
 
     def match(self, terms: Sequence[str], approximate: bool) -> Matches:
-        """Ids first, then names, then normalised names, and last the linker's near matches."""
+        """Ids first, then the ontology's own names, and then whatever the mapper finds."""
         if len(terms) < _MANY_TERMS:
             numbers = np.full(len(terms), -1)
         else:
             numbers = self._ids.find(terms)
             if numbers.min() >= 0:
-                return Matches(Ragged.singletons(numbers.view(np.uint32)), set())
+                return Matches(Ragged.singletons(numbers.view(np.uint32)), {})
         others = np.flatnonzero(numbers < 0).tolist()
         wanted = ["" if is_missing(terms[i]) else terms[i] for i in others]
-        found = self.direct(list(dict.fromkeys(wanted)))
-        guessed = self._match_loosely(found, approximate)
+        found, taken = self._find(list(dict.fromkeys(wanted)), approximate)
         count = self._stored.concept_count
         rows = {term: count + row for row, term in enumerate(found)}
         numbers[others] = [rows[term] for term in wanted]
         table = Ragged.singletons(np.arange(count)).extended(Ragged.from_lists([*found.values()]))
-        return Matches(table.take(numbers), guessed)
+        return Matches(table.take(numbers), taken)
 
-    def direct(self, terms: Sequence[str]) -> dict[str, list[int]]:
+    def direct(
+        self, terms: Sequence[str], worst_rank: Rank = Rank.BORROWED_ALIAS
+    ) -> dict[str, list[int]]:
         """What the store's own tables say of each term, which needs no index."""
         for term in terms:
             check_text(term, MAX_TERM_CHARACTERS)
-        spellings = {term: list(_id_spellings(term)) for term in terms}
-        ids = self._stored.find_ids({id_ for forms in spellings.values() for id_ in forms})
-        found = {t: next((ids[id_] for id_ in spellings[t] if id_ in ids), []) for t in terms}
+        found = self._with_ids(terms)
         names = [term for term in terms if not found[term]]
         keys = [name_key(term) for term in names]
         if self._stored.format == "wordnet":
@@ -67,76 +78,95 @@ class TermResolver:
         else:
             rows = self._stored.find_names(keys)
             for term, key in zip(names, keys, strict=True):
-                found[term] = _best_named(term.strip(), rows.get(key, []))
+                trusted = [row for row in rows.get(key, ()) if row.rank <= worst_rank]
+                found[term] = _best_named(term.strip(), trusted)
+        return found
+
+    def map(
+        self, terms: Sequence[str], k: int, min_confidence: float, types: Sequence[str]
+    ) -> list[TermMapping]:
+        mapper = self._linker.term_mapper([self._stored.name], types)
+        return map_terms(mapper, terms, k, min_confidence)
+
+    def complete(self, prefix: str, limit: int) -> list[Concept]:
+        from ontosim.concepts.completion import complete
+
+        return complete(self._stored, self._linker, prefix, limit)
+
+    def is_abbreviation(self, term: str) -> bool:
+        """Whether the table of usual senses has it, in this very case."""
+        if len(term) > _LONGEST_ABBREVIATION:
+            return False
+        return self._linker.usual_senses([self._stored.name]).is_as_listed(words_of(term))
+
+    def recognised(self, terms: Sequence[str]) -> set[str]:
+        """Those that are a form of some name here, or may be a slip for a disorder or a drug."""
+        if not terms:
+            return set()
+        rankings = self._linker.term_mapper([self._stored.name]).map(terms, search=False)
+        found = set()
+        for term, ranking in zip(terms, rankings, strict=True):
+            for entry, confidence, match in ranking[:1]:
+                is_clinical = entry.group <= Group.CHEMICAL and confidence >= _LEAST_HINT_CONFIDENCE
+                if is_clinical or (match not in GUESSES and confidence >= DEFAULT_MIN_CONFIDENCE):
+                    found.add(term)
         return found
 
     def unknown(self, term: str) -> UnknownTermError:
+        """It suggests the mapper's unlikely candidates, or else names that are spelt alike."""
         from rapidfuzz import fuzz, process
 
-        key = name_key(term)
-        near = self._stored.names_starting(key[:2], 60_000) if key else []
-        names = {row.text.casefold(): row.text for row in near}
-        best = process.extract(key, list(names), scorer=fuzz.ratio, limit=3, score_cutoff=65)
-        return UnknownTermError(term, self._stored.name, [names[name] for name, _, _ in best])
+        suggestions = []
+        if self._stored.format != "wordnet":
+            candidates = self.map([term], 3, 0, ())[0].candidates
+            suggestions = [c.name for c in candidates if c.confidence >= _LEAST_HINT_CONFIDENCE]
+        if not suggestions and (key := name_key(term)) and not ID_SHAPED.fullmatch(term):
+            names = {
+                r.text.casefold(): r.text for r in self._stored.names_starting(key[:2], 60_000)
+            }
+            best = process.extract(key, list(names), scorer=fuzz.ratio, limit=3, score_cutoff=65)
+            suggestions = [names[name] for name, _, _ in best]
+        return UnknownTermError(term, self._stored.name, suggestions)
 
     @cached_property
     def _ids(self) -> IdIndex:
         return IdIndex([row.id for row in self._stored.all_concepts()])
 
-    def _match_loosely(self, found: dict[str, list[int]], approximate: bool) -> set[str]:
-        guessed: set[str] = set()
+    def _with_ids(self, terms: Sequence[str]) -> dict[str, list[int]]:
+        spellings = {term: list(id_spellings(term)) for term in terms}
+        ids = self._stored.find_ids({id_ for forms in spellings.values() for id_ in forms})
+        return {t: next((ids[id_] for id_ in spellings[t] if id_ in ids), []) for t in terms}
+
+    def _find(
+        self, terms: Sequence[str], approximate: bool
+    ) -> tuple[dict[str, list[int]], dict[str, list[Candidate]]]:
+        found = self.direct(terms, Rank.SYNONYM)
         if self._stored.format == "wordnet":
-            return guessed
-        for term, concepts in found.items():
-            if concepts or not term.strip() or _ID_SHAPED.fullmatch(term.strip()):
-                continue
-            concept, is_guess = self._read(term, approximate)
-            if concept is not None and (approximate or not is_guess):
-                concepts.append(concept)
-                guessed.update([term] if is_guess else [])
-        return guessed
-
-    def _read(self, term: str, approximate: bool) -> tuple[int | None, bool]:
-        with self._linker.cache.locked() as cached:
-            setup = self._linker.setup([self._stored.name], "dictionary")
-            if reading := self._linker.mapper(cached, setup).read_term(term):
-                return reading.entries[0].concept, reading.how == "broader"
-            # In text, a common word is not read as a narrower name. As a term, it is meant as one.
-            for row in self._stored.find_names([name_key(term)]).get(name_key(term), ()):
-                if row.rank == Rank.NARROWER or (term.isupper() and row.rank <= Rank.BORROWED):
-                    return row.concept, True
+            return found, {}
+        with_id = self._with_ids(
+            [term for term in terms if found[term] and self.is_abbreviation(term)]
+        )
+        doubtful = [t for t in terms if t.strip() and (not found[t] or with_id.get(t) == [])]
+        if not doubtful:
+            return found, {}
+        mapper = self._linker.term_mapper([self._stored.name])
+        rankings = [
+            ranking
+            for part in slices(doubtful)
+            for ranking in mapper.map(part, guess=approximate, search=approximate)
+        ]
+        close = {}
+        for term, ranking in zip(doubtful, rankings, strict=True):
             if not approximate:
-                return None, True
-            mapper = self._linker.mapper(cached, self._linker.setup([self._stored.name]))
-            # From the surest guess to the loosest.
-            if reading := mapper.approximate_term(term, whole=True):
-                return reading.entries[0].concept, True
-            if (concept := self._by_way_of_wordnet(term)) is not None:
-                return concept, True
-            reading = mapper.approximate_term(term, whole=False)
-        return reading.entries[0].concept if reading else None, True
-
-    def _by_way_of_wordnet(self, term: str) -> int | None:
-        wordnet = self._linker.wordnet()
-        if wordnet is None:
-            return None
-        for names in lemmas.names_upwards(wordnet, name_key(term)):
-            if found := [concepts[0] for concepts in self.direct(names).values() if concepts]:
-                # Of several senses, a disease is the likeliest in a medical term.
-                types = self._stored.types(found)
-                return min(found, key=lambda concept: "Disease" not in types[concept])
-        return None
-
-
-def _id_spellings(term: str) -> Iterator[str]:
-    term = term.strip()
-    yield term
-    if prefixed := _ID_PREFIX.fullmatch(term):
-        term = prefixed[1]
-    if obo := _OBO_ID.fullmatch(term):
-        term = f"{obo[1]}:{obo[2]}"
-    if _ID_SHAPED.fullmatch(term):
-        yield from (term, term.upper(), term.lower())
+                ranking = [ranked for ranked in ranking if ranked.match not in GUESSES]
+            if ranking and ranking[0].confidence >= DEFAULT_MIN_CONFIDENCE:
+                best = ranking[0]
+                found[term] = [best.entry.concept]
+                rivals = [r for r in ranking[1:4] if r.confidence >= _RIVAL_SHARE * best.confidence]
+                if rivals or best.match not in ("exact", "normalised"):
+                    close[term] = [best, *rivals]
+        described = candidates_of(mapper.index.ontologies, list(close.values()))
+        return found, dict(zip(close, described, strict=True))
 
 
 def _best_named(term: str, rows: list[NameRow]) -> list[int]:
@@ -145,6 +175,7 @@ def _best_named(term: str, rows: list[NameRow]) -> list[int]:
     def is_acronym(text: str) -> bool:
         return len(text) <= 5 and text.isalpha() and text.isupper()
 
-    rows = [r for r in rows if is_acronym(r.text) == is_acronym(term) and r.rank != Rank.NARROWER]
+    rows = [row for row in rows if is_acronym(row.text) == is_acronym(term)]
+    rows = [row for row in rows if row.kind == NameKind.USER] or rows
     trusted = max(min((row.rank for row in rows), default=0), Rank.SYNONYM)
     return sorted({row.concept for row in rows if row.rank <= trusted})

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from concept_mapper.dictionary import DictionaryMapper, Found
+from concept_mapper.mentions.dictionary import DictionaryMapper
+from concept_mapper.mentions.scanning import Found
 from concept_mapper.text import lemmas
 from concept_mapper.text.frequency import informativeness, stem_informativeness
 from concept_mapper.text.vocabulary import Vocabulary
@@ -101,7 +102,7 @@ class _ConceptUnits:
         self._mapper = mapper
         self._table = _UnitTable(mapper.index.ontologies)
         self._of_token = np.empty(0, np.int64)
-        self._of_reading = np.empty(0, np.int64)
+        self._of_ranking = np.empty(0, np.int64)
 
     def read(self, texts: Sequence[str], tokens: Ragged) -> Units:
         found = self._mapper.find(texts, tokens)
@@ -109,7 +110,7 @@ class _ConceptUnits:
         self._add_new_mentions()
         unit_at, stop_at = self._of_token[tokens.values], np.arange(1, len(tokens.values) + 1)
         unit_at[_covered(found, len(unit_at))] = NO_UNIT
-        unit_at[found.starts], stop_at[found.starts] = self._of_reading[found.readings], found.stops
+        unit_at[found.starts], stop_at[found.starts] = self._of_ranking[found.rankings], found.stops
         return self._table.units(tokens, unit_at, stop_at)
 
     def _add_new_words(self) -> None:
@@ -126,12 +127,13 @@ class _ConceptUnits:
         """A mention stands for its best concept in each ontology."""
         index = self._mapper.index
         labels, keys = {}, []
-        for reading in self._mapper.readings[len(self._of_reading) :]:
-            best = {entry.ontology: entry.concept for entry in reversed(reading.entries)}
+        for ranking in self._mapper.rankings[len(self._of_ranking) :]:
+            entries = [ranked.entry for ranked in ranking]
+            best = {entry.ontology: entry.concept for entry in reversed(entries)}
             keys.append(tuple(best.get(place) for place in range(len(index.ontologies))))
-            labels[keys[-1]] = min(reading.entries, key=lambda entry: entry.ontology).label
+            labels[keys[-1]] = min(entries, key=lambda entry: entry.ontology).label
         numbers, fresh = self._table.number_all(keys)
-        self._of_reading = np.concatenate([self._of_reading, numbers])
+        self._of_ranking = np.concatenate([self._of_ranking, numbers])
         if fresh:
             names = [index.names[labels[key]] for key in fresh]
             weights = [max(map(informativeness, words(name)), default=1.0) for name in names]

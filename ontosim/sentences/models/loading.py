@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ontology_store.errors import InputError, OntosimError
-from ontosim.concepts.linker import has_scispacy
 from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.sentences.context import Context, Options
 from ontosim.sentences.models import saved_paths
@@ -131,8 +130,6 @@ def _options(path: Path, facts: Mapping[str, Any], context: Context) -> Options:
         )
     if not set(fitted.ontologies or ()) <= store.keys():
         fitted = replace(fitted, ontologies=None)
-    if fitted.mapper == "scispacy" and not has_scispacy():
-        fitted = replace(fitted, mapper=None, spacy_model=None)  # the linker says what it uses
     return replace(fitted, **given)
 
 

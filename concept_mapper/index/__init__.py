@@ -1,0 +1,1 @@
+"""The index of names, which is built from the store once and then memory-mapped."""

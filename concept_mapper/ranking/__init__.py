@@ -1,0 +1,1 @@
+"""Choosing among the proposed concepts, and saying how sure the choice is."""

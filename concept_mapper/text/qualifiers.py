@@ -1,0 +1,63 @@
+"""What a term may carry besides its concept: doses, forms, status and modifiers."""
+
+import re
+from collections.abc import Sequence
+
+from concept_mapper.tables import read_table
+from concept_mapper.text.word_forms import Word, words_of
+
+ROLES = {row[0]: row[1] for row in read_table("qualifiers")}
+GENERIC_WORDS = words_of(" ".join(word for word, role in ROLES.items() if role == "generic"))
+_UNIT = r"(?:mcg|[mµμunk]?g|gm|grams?|m?l|cc|meq|mmol|iu|units?|u|%|hrs?|h|tabs?|puffs?)"
+_NUMBER = r"\d[\d.,]*"
+_NO_PART_OF_A_NAME = re.compile(
+    rf"""
+      (?<![\w-]) (?:{_NUMBER}\s?[-/]\s?)* {_NUMBER} \s?-? {_UNIT}      # 5-325 mg
+        (?: \s?/\s? (?:{_NUMBER})? \s? (?:{_UNIT}|m2|day|d|min|dose|act\w*) )* (?!\w)
+    | \b q \s? \d+ (?:-\d+)? \s? (?:h|hrs?|hours?|d|days?|wk)? \b      # q4-6h
+    | \b (?:p\.o|[btq]\.i\.d|p\.r\.n|q\.d) \b
+    | (?<!\S) x \s? \d+ \s? (?:d|days?|wks?|weeks?|months?|yrs?|years?)? \b
+    | \b (?:h/o|s/p|r/o|c/o|c/f|status\ post|ruled?\ out|not\ otherwise\ specified
+           |not\ elsewhere\ classified|(?:site\ |organism\ )?not\ specified) \b
+    | (?<![\w-]) (?:19|20)\d\d (?=\W*$)                                # a year
+    | ^ \W* \d{{1,2}} [.)] \s                                          # a list's number
+    | \( (?:disorder|finding|procedure|substance|product|situation|cms.hcc) \)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_CLAUSE_OPENER = re.compile(r"\b(?:w/o\b|w/|d/t\b|2/2\b|secondary to\b)", re.IGNORECASE)
+
+
+def without_doses_and_status(term: str) -> tuple[Word, ...]:
+    """A first word is kept, since "oral" and "ER" also begin the names of diseases."""
+    bare, doses = _NO_PART_OF_A_NAME.subn(" ", term)
+    words = words_of(_CLAUSE_OPENER.sub(" with ", bare))
+    words = tuple(word for word in words if ROLES.get(word.folded) != "status")
+    while words and not words[0].root:
+        words = words[1:]
+    # Dosing trails the name. With no dose in sight, it is taken only from the end.
+    while words[1:] and (ROLES.get(words[-1].folded) in ("dosing", "clause") or not words[-1].root):
+        words = words[:-1]
+    if doses:
+        return (*words[:1], *(word for word in words[1:] if ROLES.get(word.folded) != "dosing"))
+    return words
+
+
+def optional_words(words: Sequence[Word]) -> list[bool]:
+    """For each word, whether a name can lack it and still be of the same thing, or a broader."""
+    optional = []
+    in_clause = False
+    for place, word in enumerate(words):
+        role = ROLES.get(word.folded)
+        follows_content = not all(optional)
+        in_clause = in_clause or (role == "clause" and follows_content)
+        if role == "salt":
+            # A metal may lead, as in "sodium valproate".
+            is_leading = place + 1 < len(words) and words[-1].folded.endswith(("ate", "ide"))
+            optional.append(follows_content or is_leading)
+        else:
+            is_number = word.text[0].isdigit() and follows_content
+            optional.append(
+                in_clause or is_number or role not in (None, "generic") or not word.root
+            )
+    return optional
