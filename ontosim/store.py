@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
+from ontosim.concepts.mapping import DEFAULT_K, DEFAULT_MIN_CONFIDENCE, TermMapping, map_terms
 from ontosim.concepts.mentions import Mention, find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.concepts.ontology import Ontology
@@ -225,6 +226,21 @@ class Store(Mapping[str, Ontology]):
         _log(statement_notices(self._ontologies))
         return dedupe_by_score(scorer, self._ontologies, texts, threshold, progress)
 
+    def map(
+        self,
+        terms: Iterable[str],
+        *,
+        ontologies: Sequence[str] | None = None,
+        k: int = DEFAULT_K,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+        types: Sequence[str] = (),
+    ) -> list[TermMapping]:
+        """Each term's k likeliest concepts. It has no `best` under `min_confidence`."""
+        mapper = self._ontologies.term_mapper(ontologies, types)
+        return map_terms(
+            mapper, texts_of([terms] if isinstance(terms, str) else terms), k, min_confidence
+        )
+
     def link(
         self,
         texts: Iterable[str],
@@ -235,8 +251,12 @@ class Store(Mapping[str, Ontology]):
         spacy_model: str | None = None,
     ) -> list[list[Mention]]:
         """The concepts that each text mentions."""
+        from ontosim.statements.stored import with_contexts
+
         setup = self._ontologies.link_setup(ontologies, mapper, types, spacy_model)
-        return find_mentions(self._ontologies.linker, texts_of(texts), setup)
+        checked = texts_of(texts)
+        mentions = find_mentions(self._ontologies.linker, checked, setup)
+        return with_contexts(self._ontologies, checked, mentions)
 
     def close(self) -> None:
         self._ontologies.close()

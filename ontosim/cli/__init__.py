@@ -15,6 +15,7 @@ from ontosim.cli.console import StandardErrorHandler, printable
 _MODULES = {
     "sentences": "sentences",
     "concepts": "concepts",
+    "map": "map",
     "link": "link",
     "index": "index",
     "search": "search",

@@ -2,8 +2,18 @@
 
 from fastapi import APIRouter
 
-from ontosim.service.routes import concepts, files, graph, info, link, retrieval, sentences, sets
+from ontosim.service.routes import (
+    concepts,
+    files,
+    graph,
+    info,
+    link,
+    map,
+    retrieval,
+    sentences,
+    sets,
+)
 
 router = APIRouter(prefix="/v1")
-for topic in (info, concepts, graph, sets, sentences, retrieval, link, files):
+for topic in (info, concepts, graph, sets, sentences, retrieval, map, link, files):
     router.include_router(topic.router)
