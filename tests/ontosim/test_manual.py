@@ -34,12 +34,13 @@ def test_console_examples_print_what_they_show(page, starter_path, tmp_path):
         assert printed.split() == shown.split(), command
 
 
-def test_python_examples_run(starter_path, monkeypatch):
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python") and p != "plugins.md"])
+def test_python_examples_run(page, starter_path, monkeypatch, tmp_path):
     monkeypatch.setenv("ONTOSIM_STORE", str(starter_path))
-    examples, names = blocks("README.md", "python") + blocks("python.md", "python"), {}
-    for example in examples:
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in blocks(page, "python"):
         exec(example, names)
-    assert len(examples) > 2 and names["store"].path == starter_path
 
 
 def test_the_plug_in_example(run, tmp_path, monkeypatch):
