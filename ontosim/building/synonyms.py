@@ -77,6 +77,8 @@ def _read_rows(path: StrPath, layout: Layout) -> list[_Row]:
     with local_file(str(path)) as file:
         table = read_table(file, layout)
         text, concept = _columns(table, layout.columns)
+        if not table.size:
+            raise InputError(f"{table.label} has a header and no synonyms. Check the file.")
         return [
             _Row(f"{table.label}, line {line}", str(cells[text]), str(cells[concept]))
             for line, cells in table.rows()
