@@ -1,7 +1,7 @@
 """A loader's records and their information content go to the store together."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -14,15 +14,23 @@ from ontology_store.writer import BuildReport, editing
 log = logging.getLogger("ontosim")
 
 
-def save(path: Path, ontologies: Mapping[str, Iterable[Record]], progress: Progress) -> list[str]:
-    """Write all or none, say what was dropped or lost, and return their names."""
+def save(
+    path: Path,
+    ontologies: Mapping[str, Iterable[Record]],
+    progress: Progress,
+    ic_to_come: Collection[str] = (),
+) -> list[str]:
+    """Write all or none, say what was dropped or lost, and return their names.
+
+    `ic_to_come` names tables of information content that the caller is about to add again.
+    """
 
     def announced(name: str, records: Iterable[Record]) -> Iterator[Record]:
         yield from records
         progress(f"Computing ancestors and information content for {name}", 0, None)
 
     with editing(path) as editor:
-        replaced = _own_ic_tables(path, ontologies)
+        lost_ic = _lost_ic_notices(path, ontologies, {*information.INTRINSIC, *ic_to_come})
         reports = [
             editor.put_ontology(name, announced(name, records), information.intrinsic)
             for name, records in ontologies.items()
@@ -31,21 +39,26 @@ def save(path: Path, ontologies: Mapping[str, Iterable[Record]], progress: Progr
         for report in reports:
             _log_report(report)
             _warn_of_lost_concepts(database.ontologies[report.name])
-    for table in replaced:
-        log.warning("%s went with the old build. Add it again with 'ontosim ic'.", table)
+    for notice in lost_ic:
+        log.warning("%s", notice)
     return list(ontologies)
 
 
-def _own_ic_tables(path: Path, names: Iterable[str]) -> list[str]:
+def _lost_ic_notices(path: Path, names: Iterable[str], restored: Collection[str]) -> list[str]:
     if not path.exists() or not path.stat().st_size:
         return []
+    notices = []
     with closing(Database(path)) as database:
-        return [
-            f"The information content {table!r} of {name}"
-            for name in database.ontologies.keys() & names
-            for table in database.ontologies[name].ic_names
-            if table not in information.INTRINSIC
-        ]
+        for name in database.ontologies.keys() & names:
+            stored = database.ontologies[name]
+            for table in stored.ic_names:
+                if table not in restored:
+                    command = "annotate" if table in stored.annotation_counts else "ic"
+                    notices.append(
+                        f"The information content {table!r} of {name} went with the old build. "
+                        f"Add it again with 'ontosim {command}'."
+                    )
+    return notices
 
 
 def _log_report(report: BuildReport) -> None:

@@ -35,13 +35,13 @@ def renaming_as_on_windows(monkeypatch):
     monkeypatch.setattr(Path, "replace", replace)
 
 
-@pytest.mark.xfail(reason="ic still holds the store")
 def test_no_command_renames_over_a_store_that_it_holds(run, store, source, renaming_as_on_windows):
     counts = samples.write(store.with_name("counts.tsv"), "term\tcount\nb\t3\n")
     names = samples.write(store.with_name("names.tsv"), "synonym\tid\nbee\tb\n")
     run("build", "obo", source, "--store", store)
     run("ic", "own", counts, "--in", "new", "--store", store)
     run("synonyms", names, "--in", "new", "--store", store)
+    run("annotate", "sets", names, "--in", "new", "--store", store)
     run("remove", "drugs", "--store", store)
     assert ontosim.open(store)["new"].similarity("bee", "b", "lin", ic="own") == 1
 

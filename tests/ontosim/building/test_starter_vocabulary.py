@@ -117,3 +117,11 @@ def test_adding_an_ontology_from_one_of_indras_lists(run, new_store):
         "Alagille syndrome",
         ["DOID:409"],
     )
+
+
+def test_hpo_comes_with_its_diseases(run, new_store):
+    run("add", "hpo", "--store", new_store)
+    hpo = Database(new_store).ontologies["hpo"]
+    assert list(hpo.annotation_counts) == ["omim", "orpha"]
+    (marfan,) = (one for one in hpo.annotations("omim") if one.id == "OMIM:154700")
+    assert "HP:0001166" in marfan.members  # arachnodactyly
