@@ -11,7 +11,15 @@ from loaders.text import at_line, lines
 from ontology_store.errors import InputError
 from ontology_store.records import AnnotationSet
 
-_HPOA_HEADER = re.compile(rb'^"?#?(database_id|DatabaseID)"?\t', re.MULTILINE | re.IGNORECASE)
+_HPOA_COLUMNS = {
+    "database_id": 0,
+    "disease_name": 1,
+    "qualifier": 2,
+    "hpo_id": 3,
+    "frequency": 7,
+    "aspect": 10,
+}
+_HPOA_ASPECTS = ("P", "I", "C", "M", "H")
 _HPOA_ROW = re.compile(rb"^(OMIM|ORPHA|DECIPHER):\d+\t[^\t]*\t(NOT)?\tHP:\d+\t", re.MULTILINE)
 _GAF_START = re.compile(rb'^"?!gaf-version|^([^\t\n]*\t){4}GO:\d+\t([^\t\n]*\t){3}[PFC]\t', re.M)
 _JSON_OBJECT = re.compile(rb"(\[\s*)?\{")
@@ -34,7 +42,7 @@ class _Set:
 def annotation_format(file: File) -> str | None:
     """One of "HPOA", "GAF" and "phenopacket", by the content; None for anything else."""
     opening = file.opening().replace(b"\r", b"\n")
-    if _HPOA_ROW.search(opening) or (_HPOA_HEADER.search(opening) and b"ualifier" in opening):
+    if _HPOA_ROW.search(opening) or all(name.encode() in opening for name in _HPOA_COLUMNS):
         return "HPOA"
     if _GAF_START.search(opening):
         return "GAF"
@@ -58,9 +66,16 @@ def read_annotations(file: File, format: str) -> list[AnnotationSet]:
 def _read_hpoa(file: File) -> dict[str, _Set]:
     """Phenotypes only: not inheritance, onset or the other aspects."""
     sets: dict[str, _Set] = {}
-    for cells in _rows(file, "HPOA", comment="#", width=11):
-        disease, name, qualifier, term = cells[:4]
-        frequency, aspect = cells[7], cells[10]
+    columns = list(_HPOA_COLUMNS.values())
+    for number, cells in _rows(file, "HPOA", comment="#", width=11):
+        if _HPOA_COLUMNS.keys() <= set(cells):
+            columns = [cells.index(name) for name in _HPOA_COLUMNS]
+            continue
+        disease, name, qualifier, term, frequency, aspect = (
+            cells[column] if column < len(cells) else "" for column in columns
+        )
+        if aspect not in _HPOA_ASPECTS:
+            raise at_line(file, number, f"{aspect!r:.40} is no aspect of HPOA. Check the columns.")
         if aspect == "P":
             is_absent = qualifier.upper() == "NOT" or bool(_NO_CASES.fullmatch(frequency))
             sets.setdefault(disease, _Set(name)).add(term, is_absent)
@@ -69,23 +84,23 @@ def _read_hpoa(file: File) -> dict[str, _Set]:
 
 def _read_gaf(file: File) -> dict[str, _Set]:
     sets: dict[str, _Set] = {}
-    for cells in _rows(file, "GAF", comment="!", width=9):
+    for _, cells in _rows(file, "GAF", comment="!", width=9):
         _, gene, symbol, qualifiers, term, _, evidence = cells[:7]
         if evidence != _NO_DATA:
             sets.setdefault(gene, _Set(symbol)).add(term, "NOT" in qualifiers.upper().split("|"))
     return sets
 
 
-def _rows(file: File, format: str, comment: str, width: int) -> Iterator[list[str]]:
+def _rows(file: File, format: str, comment: str, width: int) -> Iterator[tuple[int, list[str]]]:
     for number, line in lines(file):
         if not line.strip() or line.lstrip('" ').startswith(comment):
             continue
         # A spreadsheet puts quotes around cells that hold a comma.
-        cells = [cell.strip().strip('"') for cell in line.split("\t", width)]
+        cells = [cell.strip().strip('"') for cell in line.split("\t")]
         if len(cells) < width:
-            problem = f"{len(cells)} columns, too few for {format}. It may be cut off"
-            raise at_line(file, number, f"{problem}, or have lost its tabs. Get it again.")
-        yield cells
+            problem = f"too few columns for {format}, which has tabs between them"
+            raise at_line(file, number, f"{problem}. Use the file as it was published.")
+        yield number, cells
 
 
 def phenopacket_terms(value: Any) -> list[str]:

@@ -1,6 +1,7 @@
 """Named sets of terms from any file that holds them: a table, HPOA, GAF or phenopackets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from loaders.annotations import annotation_format, read_annotations
@@ -11,7 +12,9 @@ from ontology_store.records import AnnotationSet
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.resolved import Resolved
 from ontosim.tables.columns import read_list, read_sets, split_terms
-from ontosim.tables.reader import Layout, read_table
+from ontosim.tables.headers import plain
+from ontosim.tables.reader import read_table
+from ontosim.tables.table import Layout, Row, Table
 
 
 class TermSets(NamedTuple):
@@ -37,7 +40,7 @@ class ResolvedSets(NamedTuple):
 def read_term_sets(file: File, layout: Layout) -> TermSets:
     if format := annotation_format(file):
         return _checked(file, TermSets(read_annotations(file, format), format, []))
-    table = read_table(file, layout, "sets")
+    table = _without_denials(read_table(file, layout, "sets"))
     sets = [
         AnnotationSet(id_, id_, terms) for id_, terms in read_sets(table, layout.columns).items()
     ]
@@ -68,6 +71,23 @@ def resolve_sets(
     distinct = list(dict.fromkeys(term for members in sets.values() for term in members))
     terms, place = ontology.resolve(distinct, **options), {t: i for i, t in enumerate(distinct)}
     return ResolvedSets(terms, {name: terms[[place[t] for t in own]] for name, own in sets.items()})
+
+
+def _without_denials(table: Table) -> Table:
+    """A table too may have a column "qualifier", with NOT for a term that its set lacks."""
+    headings = [plain(heading) for heading in table.header] if table.has_header else []
+    if "qualifier" not in headings:
+        return table
+    column = headings.index("qualifier")
+
+    def rows() -> Iterator[Row]:
+        for line, cells in table.rows():
+            if column >= len(cells):
+                yield line, cells
+            elif "NOT" not in cells[column].strip().upper().split("|"):
+                yield line, [*cells[:column], "", *cells[column + 1 :]]
+
+    return replace(table, rows=rows)
 
 
 def _one_set(file: File, terms: list[str], notices: list[str]) -> TermSets:

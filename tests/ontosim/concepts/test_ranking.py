@@ -76,6 +76,13 @@ def test_hpoa_honours_not_and_a_frequency_of_none(saved, tmp_path):
     assert ontosim.read_sets(samples.write(tmp_path / "input", saved)) == DISEASES
 
 
+def test_hpoa_with_its_columns_moved_is_read_and_with_commas_is_refused(tmp_path):
+    moved = "\n".join("\t".join(line.split("\t")[::-1]) for line in HPOA.splitlines())
+    assert ontosim.read_sets(samples.write(tmp_path / "input", moved)) == DISEASES
+    with pytest.raises(ontosim.InputError, match="has tabs between them"):
+        ontosim.read_sets(samples.write(tmp_path / "input", HPOA.replace("\t", ",")))
+
+
 def test_gaf_honours_not_and_no_data(tmp_path):
     rows = [("P1", "enables", 1, "IDA"), ("P1", "NOT|enables", 2, "IDA"), ("P2", "", 3, "ND")]
     gaf = "!gaf-version: 2.2\n" + "".join(
@@ -83,7 +90,7 @@ def test_gaf_honours_not_and_no_data(tmp_path):
         for gene, qualifier, term, evidence in rows
     )
     assert ontosim.read_sets(samples.write(tmp_path / "input", gaf)) == {"P1": ["GO:1"]}
-    with pytest.raises(ontosim.InputError, match="line 5: 2 columns"):
+    with pytest.raises(ontosim.InputError, match="line 5: too few columns"):
         ontosim.read_sets(samples.write(tmp_path / "input", gaf + "UniProtKB\tP3"))
 
 
@@ -149,7 +156,10 @@ def test_mistakes_name_the_fix(run, path, copy, tmp_path):
 
 
 def test_a_table_is_stored_with_a_notice_of_what_was_left_out(run, copy, tmp_path):
-    table = samples.write(tmp_path / "ward.csv", "set,term\nAnn,rash\nAnn,HP:999\nBo,absence\n")
+    table = samples.write(
+        tmp_path / "ward.csv",
+        "set,term,qualifier\nAnn,rash,\nAnn,seizure,NOT\nAnn,HP:999,\nBo,absence,\n",
+    )
     assert "'HP:999'" in run("annotate", "ward", table, "--in", "hp", "--store", copy).stderr
     assert [one.id for one in ontosim.open(copy)["hp"].rank(["seizure"], "ward")] == ["Bo", "Ann"]
 
