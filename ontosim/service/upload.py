@@ -17,11 +17,12 @@ from ontosim.service.schemas import (
     Name,
     Parameters,
 )
-from ontosim.support.slices import pause
+from ontosim.support.slices import one_at_a_time, pause
 from ontosim.tables.cells import Cell
-from ontosim.tables.columns import pair_columns
+from ontosim.tables.columns import list_column, pair_columns
 from ontosim.tables.concept_job import ConceptJob
 from ontosim.tables.job import Job
+from ontosim.tables.map_job import ADDED_COLUMNS, MapJob
 from ontosim.tables.preview import shape_for
 from ontosim.tables.reader import read_table
 from ontosim.tables.scoring import ScoredRow, TableScoring
@@ -31,7 +32,7 @@ from ontosim.tables.table import Layout, SizeLimit, Table
 LIMIT = SizeLimit(MAX_FILE_ROWS, MAX_FILE_CHARACTERS)
 DELIMITER_NAMES = {"tab": "\t", "none": ""}
 CHUNK_ROWS = 50  # the steps in which progress shows
-Kind = Literal["sentences", "terms"]
+Kind = Literal["sentences", "terms", "map"]
 
 
 class Upload(Parameters):
@@ -72,12 +73,22 @@ class FileJob(NamedTuple):
 
 def start_job(backend: Backend, upload: Upload, content: bytes, name_concepts: bool) -> FileJob:
     table = read_table(upload.file(content), upload.layout(), shape_for(upload.kind), LIMIT)
+    if upload.kind == "map":
+        return _map(backend, upload, table)
     if upload.kind == "terms":
         return _score_terms(backend, upload, table, name_concepts)
     scorer = backend.scorer(upload.method)
     columns = pair_columns(table, upload.layout().columns, "sentences")
     job = SentenceJob({scorer.name: scorer}, backend.ontologies, text_limit=MAX_TEXT_CHARACTERS)
     return _score(table, columns, job, [scorer.name], list(scorer.notices))
+
+
+def _map(backend: Backend, upload: Upload, table: Table) -> FileJob:
+    column = list_column(table, upload.layout().columns)
+    names = [upload.ontology] if upload.ontology else backend.options.get("ontologies")
+    job = MapJob(backend.ontologies, names or ())
+    rows = (row.extended() for row in one_at_a_time(job.rows(table, column)))
+    return FileJob(table, list(ADDED_COLUMNS), rows, lambda: [*table.notices, *job.notices])
 
 
 def _score_terms(backend: Backend, upload: Upload, table: Table, name_concepts: bool) -> FileJob:
@@ -99,8 +110,7 @@ def _score(
     scoring = TableScoring(table, columns, job)
 
     def rows() -> Iterator[list[Cell]]:
-        for row in scoring.rows(partial(map, job.run), most_chunk_rows=CHUNK_ROWS):
-            pause()
+        for row in one_at_a_time(scoring.rows(partial(map, job.run), most_chunk_rows=CHUNK_ROWS)):
             yield [*row.cells, *row.scores, *_concepts_taken(row)]
 
     return FileJob(table, added, rows(), lambda: [*table.notices, *notices, *scoring.notes()])
@@ -112,5 +122,5 @@ def _concepts_taken(row: ScoredRow) -> list[str]:
         return []
     taken: list[Any] = [senses[0] if senses else None for senses in row.details["concepts"]]
     for explanation in row.details["explanations"].values():
-        taken = explanation.get("concepts", taken)
+        taken = explanation["concepts"]
     return [concept[key] if concept else "" for concept in taken for key in ("id", "name")]

@@ -2,41 +2,37 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
+// A child may be a node, a string or a list of them. A false or missing one is left out.
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
-export const warning = (text) => element("p", { className: "warning" }, text);
+export const element = (tag, properties, ...children) =>
+  fill(Object.assign(document.createElement(tag), properties), children);
 
-export const number = (value, places = 2) =>
-  element("span", { className: "number" }, value.toFixed(places));
+export const warning = (...children) => element("p", { className: "warning" }, children);
 
-export function table(headings, rows) {
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+export const note = (...children) => element("p", { className: "note" }, children);
+
+export const number = (value, places = 2) => element("span", { className: "number" }, value.toFixed(places));
+
+export const linkButton = (text, onclick) => element("button", { type: "button", className: "link", onclick }, text);
+
+export const option = (value, text = value) => element("option", { value }, text);
+
+export const list = (items, className = "") =>
+  element("ul", { className }, items.map((item) => element("li", {}, item)));
+
+export const folded = (summary, ...children) => element("details", {}, element("summary", {}, summary), children);
+
+export const score = (value, ...words) => element("p", { className: "score" }, element("strong", {}, value), words);
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export function table(className, headings, rows) {
+  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
   const head = element("thead", {}, row("th", headings));
-  const body = element("tbody", {}, ...rows.map((cells) => row("td", cells)));
-  return element("div", { className: "scroll" }, element("table", {}, head, body));
-}
-
-// Shows what `work` returns, or its error. A slow answer never replaces a newer one.
-export async function showIn(id, work) {
-  const place = byId(id);
-  const waiting = element("p", {}, "Working…");
-  place.replaceChildren(waiting);
-  let nodes;
-  try {
-    nodes = await work();
-  } catch (error) {
-    nodes = [warning(error.message)];
-  }
-  if (waiting.isConnected) place.replaceChildren(...nodes);
-}
-
-export function onSubmit(formId, resultId, work) {
-  byId(formId).addEventListener("submit", (event) => {
-    event.preventDefault();
-    showIn(resultId, work);
-  });
+  const body = element("tbody", {}, rows.map((cells) => row("td", cells)));
+  return element("table", { className }, head, body);
 }

@@ -1,38 +1,43 @@
-import { call } from "./api.js";
-import { byId, element, onSubmit, showIn } from "./dom.js";
-import { acceptDrops, scoreFile } from "./files.js";
-import { compareSentences } from "./sentences.js";
-import { compareTerms, offerCompletions } from "./terms.js";
+import { call, server, setToken } from "./api.js";
+import { byId, element, fill } from "./dom.js";
+import { ExploreView } from "./explore.js";
+import { FilesView } from "./files.js";
+import { startNavigation } from "./navigation.js";
+import { SentencesView } from "./sentences.js";
+import { Status } from "./status.js";
+import { TermsView } from "./terms.js";
 
-let measures = [];
+const FIRST_LOAD_SECONDS = 15;
+const status = new Status(byId("start-status"));
+let hasStarted = false;
 
-function options(names, kind = "") {
-  return names.map((name) => {
-    const option = element("option", { value: name }, name);
-    option.dataset.kind = kind;
-    return option;
+async function load(signal) {
+  const options = { signal, seconds: FIRST_LOAD_SECONDS };
+  return { ...(await call("info", options)), measures: await call("measures", options) };
+}
+
+function start(info) {
+  byId("access").hidden = true;
+  if (hasStarted) return;
+  hasStarted = true;
+  const credits = Object.entries(info.ontologies).map(([name, { version, licence }]) => `${name} ${version}: ${licence}`);
+  fill(byId("credits"), credits.map((credit) => element("div", {}, credit)));
+  startNavigation({
+    sentences: new SentencesView(info),
+    terms: new TermsView(info),
+    concept: new ExploreView(info),
+    files: new FilesView(info),
   });
 }
 
-async function start() {
-  const info = await call("info");
-  byId("access").hidden = true;
-  measures = info.measures;
-  byId("method").replaceChildren(...options(info.methods));
-  byId("ontology").replaceChildren(element("option", { value: "" }, "any that knows both"), ...options(Object.keys(info.ontologies)));
-  byId("file-method").replaceChildren(
-    element("optgroup", { label: "Sentences, by" }, ...options(info.methods, "sentences")),
-    element("optgroup", { label: "Terms, by" }, ...options(measures, "terms")));
-  byId("credits").replaceChildren(...Object.entries(info.ontologies).map(
-    ([name, { version, licence }]) => element("div", {}, `${name} ${version}: ${licence}`)));
-  return [];
-}
-
-onSubmit("token-form", "start-result", start);
-onSubmit("sentences-form", "sentences-result", compareSentences);
-onSubmit("terms-form", "terms-result", () => compareTerms(measures));
-onSubmit("file-form", "file-result", scoreFile);
-offerCompletions(byId("term-a"));
-offerCompletions(byId("term-b"));
-acceptDrops(byId("drop"));
-showIn("start-result", start);
+server.addEventListener("locked", () => {
+  byId("access").hidden = false;
+  byId("token").focus();
+});
+byId("token").addEventListener("input", () => status.clearError());
+byId("token-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  setToken(byId("token").value);
+  status.run(load, start);
+});
+status.run(load, start);

@@ -1,41 +1,151 @@
 import { call } from "./api.js";
-import { byId, element, number, table, warning } from "./dom.js";
+import { choose, fillMeasures, fillOntologies } from "./choices.js";
+import { conceptLink, description, identifier } from "./concepts.js";
+import { byId, element, folded, linkButton, list, note, number, score, table, warning } from "./dom.js";
+import { remember } from "./navigation.js";
+import { TermBox } from "./term_box.js";
+import { tooLong, View } from "./view.js";
 
-export async function compareTerms(measures) {
-  const request = { pairs: [[byId("term-a").value, byId("term-b").value]], ontology: byId("ontology").value || null };
-  const first = await call("concepts", { ...request, explain: true });
-  const answers = await Promise.all(measures.map((measure) => call("concepts", { ...request, measure })));
-  const scores = table([`Measure, in ${first.ontology}`, "Score"], measures.map((m, i) => [m, number(answers[i].scores[0], 4)]));
-  return [
-    ...Object.entries(first.taken).map(([term, c]) => warning(`“${term}” was taken for ${c.name} (${c.id}).`)),
-    element("div", { className: "two" }, scores, drawing(first.explanations[0])),
-  ];
+const RIVALS_IN_VIEW = 3;
+
+export class TermsView extends View {
+  constructor(info) {
+    super("terms");
+    this.info = info;
+    fillOntologies(byId("ontology"), info, "Any that knows both");
+    fillMeasures(byId("measure"), info);
+    this.boxes = ["term-a", "term-b"].map((id) => new TermBox(byId(id), () => ontologyOf(this.inputs()), () => this.edited()));
+    byId("ontology").addEventListener("input", () => this.boxes.forEach((box) => box.forgetPickOutside(byId("ontology").value)));
+    byId("measure").addEventListener("change", () => this.result && this.form.requestSubmit());
+  }
+
+  inputs() {
+    return { terms: this.boxes.map((box) => box.value), ontology: byId("ontology").value, measure: byId("measure").value };
+  }
+
+  setInputs({ terms, ontology, measure }) {
+    for (const [side, box] of this.boxes.entries()) box.value = terms[side];
+    choose(byId("ontology"), ontology);
+    choose(byId("measure"), measure);
+  }
+
+  fault({ terms: [a, b] }) {
+    const limit = this.info.limits.term_characters;
+    return tooLong("Term A", a.text, limit) ?? tooLong("Term B", b.text, limit);
+  }
+
+  async ask(inputs, signal) {
+    const pairs = [inputs.terms.map(({ text, picked }) => picked?.id ?? text)];
+    const body = { pairs, ontology: ontologyOf(inputs) || null, measure: inputs.measure, explain: true };
+    const answer = await call("concepts", { body, signal });
+    const { ontology, notices, explanations: [reasons] } = answer;
+    const sides = await Promise.all(inputs.terms.map(({ text }, side) => readings(text, reasons.concepts[side], ontology, signal)));
+    return { ontology, notices, reasons, sides, pairs, scores: { [inputs.measure]: answer.scores[0] } };
+  }
+
+  show(result) {
+    super.show(result);
+    if (result) this.addOtherScores(result.answer);
+  }
+
+  // These come afterwards, since a measure may have a model to load, or may fail by itself.
+  addOtherScores({ pairs, ontology, scores }) {
+    for (const [measure, cell] of this.scoreCells) {
+      if (measure in scores) continue;
+      call("concepts", { body: { pairs, ontology, measure } }).then((answer) => {
+        scores[measure] = answer.scores[0];
+        cell.replaceChildren(number(scores[measure], 4));
+        remember();
+      }, (error) => cell.replaceChildren(element("span", { title: error.message }, "none")));
+    }
+  }
+
+  draw({ ontology, notices, reasons, sides, scores }, { terms, measure }) {
+    const about = this.info.measures.find(({ name }) => name === measure);
+    return [
+      score(reasons.score.toFixed(4), `by ${measure} in ${ontology}, which runs from ${range(about)}`),
+      notices.map((text) => note(text)),
+      element("div", { className: "two" }, sides.map((own, side) => this.taken(own, terms[side].text, side, ontology))),
+      element("div", { className: "two" },
+        element("div", {}, reasons.parts?.length ? partsTable(reasons.parts) : drawing(reasons, ontology, measure)),
+        this.measuresTable(scores, measure)),
+    ];
+  }
+
+  taken({ concept, confidence, rivals }, text, side, ontology) {
+    const pick = ({ id }) => {
+      this.boxes[side].value = { text, picked: { id, ontology } };
+      this.boxes[1 - side].forgetPickOutside(ontology);
+      this.form.requestSubmit();
+    };
+    const items = rivals.map((rival) => [
+      linkButton(rival.name, () => pick(rival)), " ", identifier(rival), element("small", { className: "about" }, description(rival, 90)),
+    ]);
+    const more = items.slice(RIVALS_IN_VIEW);
+    return element("div", { className: "taken" },
+      concept
+        ? element("p", {}, `“${text}” was taken for `, conceptLink(ontology, concept), " ", identifier(concept), element("small", { className: "about" }, description(concept)))
+        : element("p", {}, `“${text}” is no concept in ${ontology}, so only its words were compared.`),
+      confidence !== null && warning(`That is a guess, with a confidence of ${Math.round(100 * confidence)}%.`),
+      items.length > 0 && [note("Or take:"), list(items.slice(0, RIVALS_IN_VIEW), "rivals")],
+      more.length > 0 && folded(`${more.length} more`, list(more, "rivals")));
+  }
+
+  measuresTable(scores, shown) {
+    const showInstead = (name) => {
+      byId("measure").value = name;
+      this.form.requestSubmit();
+    };
+    this.scoreCells = new Map();
+    const rows = this.info.measures.map((measure) => {
+      const { name, summary } = measure;
+      this.scoreCells.set(name, element("span", {}, name in scores ? number(scores[name], 4) : "…"));
+      const label = name === shown ? element("strong", {}, name) : linkButton(name, () => showInstead(name));
+      return [[label, element("small", { className: "about" }, summary)], this.scoreCells.get(name), range(measure)];
+    });
+    return table("measures", ["Measure", "Score", "Range"], rows);
+  }
 }
 
-function drawing({ ancestor, path }) {
-  if (!ancestor) return element("p", {}, "They have no common ancestor.");
+// A picked concept has a meaning only in its own ontology.
+const ontologyOf = ({ terms, ontology }) => ontology || (terms.find(({ picked }) => picked)?.picked.ontology ?? "");
+
+const range = ({ low, high }) => (high === null ? `${low} up` : `${low} to ${high}`);
+
+// The concept that was taken for a text, and the others that the text could mean.
+async function readings(text, taken, ontology, signal) {
+  const lookUp = (terms) => call("lookup", { body: { terms, ontology, exact: true }, signal }).then(({ concepts }) => concepts.flat());
+  const [senses, { mappings: [{ candidates }] }] = await Promise.all([
+    lookUp([text]).catch(() => []), // it is no exact name
+    call("map", { body: { terms: [text], ontology }, signal }),
+  ]);
+  const ids = new Set([taken, ...candidates].filter(Boolean).map(({ id }) => id));
+  for (const { id } of senses) ids.delete(id);
+  const all = [...senses, ...(await lookUp([...ids]))].map(({ id, name, definition, parents }) => ({ id, name, definition, parents }));
+  const isGuess = senses.length === 0;
+  return {
+    concept: all.find(({ id }) => id === taken?.id) ?? null,
+    confidence: (isGuess && candidates.find(({ id }) => id === taken?.id)?.confidence) || null,
+    rivals: all.filter(({ id }) => id !== taken?.id),
+  };
+}
+
+function drawing({ ancestor, path }, ontology, measure) {
+  if (!ancestor) return note("These concepts have no common ancestor.");
   const top = path.findIndex((step) => step.id === ancestor.id);
-  const node = ({ id, name }) => element("div", { className: "node" }, name, element("small", {}, id));
-  const descent = (steps, ariaLabel) => element("ol", { ariaLabel }, ...steps.map((step) => element("li", {}, node(step))));
+  // The root that joins an ontology's trees is no concept to explore.
+  const node = (concept) => element("div", { className: "node" }, concept.id ? conceptLink(ontology, concept) : concept.name, identifier(concept));
+  const descent = (steps, ariaLabel) => element("ol", { ariaLabel }, steps.map((step) => element("li", {}, node(step))));
   return element("figure", { className: "path" },
     node(ancestor),
     descent(path.slice(0, top).reverse(), "Down to term A"),
     descent(path.slice(top + 1), "Down to term B"),
-    element("figcaption", {}, "The shortest path, with the common ancestor on top"));
+    element("figcaption", {}, `The path behind ${measure}, with the common ancestor on top`));
 }
 
-export function offerCompletions(input) {
-  let timer;
-  input.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(async () => {
-      const prefix = input.value;
-      if (prefix.trim().length < 2) return;
-      // A failure here only costs the hints; submitting the form will show its cause.
-      const answer = await call("complete", null, { prefix, ontology: byId("ontology").value }).catch(() => null);
-      if (answer && input.value === prefix) {
-        input.list.replaceChildren(...answer.concepts[0].map(({ id, name }) => element("option", { value: name, label: id })));
-      }
-    }, 150);
-  });
+function partsTable(parts) {
+  const rows = parts.map(({ name, value, contribution, detail }) => [
+    [name, element("small", { className: "about" }, detail)], number(value), number(contribution),
+  ]);
+  return table("parts", ["Evidence", "Value", "Added"], rows);
 }

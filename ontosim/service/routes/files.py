@@ -57,7 +57,7 @@ class FilePreview(BaseModel):
     header: bool | None = None
     has_keys: bool = Field(False, description="Whether the header is the keys of JSON objects.")
     columns: list[int] = Field([], description="Those for the job, from 1.")
-    ontology: str | None = None
+    ontology: str | None = Field(None, description="For a column to map, null is the default.")
     names: list[str] = []
     rows: list[list[str]] = Field([], description="The first few.")
     size: int = 0
@@ -67,7 +67,8 @@ class FilePreview(BaseModel):
 def score_file(upload: Settings, content: Content, backend: UsesBackend) -> ScoredFile:
     """The table with its results added, as CSV."""
     job, text = start_job(backend, upload, content, name_concepts=False), io.StringIO()
-    write_csv(text, [*job.table.header, *job.added], job.rows)
+    added = job.table.free_names(job.added) if upload.kind == "map" else job.added
+    write_csv(text, [*job.table.header, *added], job.rows)
     return ScoredFile(rows=job.table.size, notes=job.notices(), csv=text.getvalue())
 
 
@@ -88,7 +89,7 @@ def preview_file(upload: Settings, content: Content, backend: UsesBackend) -> Fi
     if len(sheets) > 1 and not layout.sheet:
         questions.insert(0, f"{file.label} has {len(sheets)} sheets. Check the choice above.")
     ontology = upload.ontology
-    if kind != "sentences":
+    if kind == "terms":
         terms = [row[column][:SHOWN_CHARACTERS] for row in table.sample for column in columns]
         ontology = backend.store.ontology_for(terms, ontology).name
     names = {delimiter: name for name, delimiter in DELIMITER_NAMES.items()}
