@@ -21,7 +21,7 @@ MISSING = [None, float("nan"), pd.NA]
 )
 def test_texts_are_taken_by_position(small, notes):
     assert small.search("a cat ran", copy.copy(notes), "jaccard", k=1) == [(2, 1.0)]
-    assert small.dedupe(copy.copy(notes), "jaccard") == [[1, 3]]
+    assert small.dedupe(copy.copy(notes)) == [[1, 3]]
     linked = small.link(copy.copy(notes), mapper="dictionary")
     assert ["stroke" in [m.text for m in mentions] for mentions in linked] == [0, 1, 0, 1]
 
@@ -45,7 +45,7 @@ def test_a_missing_value_gives_nan_for_its_row_alone(small, missing):
     assert small.link([missing], mapper="dictionary") == [[]]
     assert small.pair_conflicts([(missing, "no fever")]) == [[]]
     assert [hit.position for hit in small.search("dog", [missing, "dog"], "jaccard")] == [1]
-    assert small.dedupe([missing, missing], "jaccard") == []
+    assert small.dedupe([missing, missing]) == []
 
 
 def test_a_frame_of_the_wrong_width_is_refused(small):
