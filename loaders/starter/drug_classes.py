@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 from itertools import chain
 
 from loaders.obo.terms import Term
@@ -36,18 +35,22 @@ def records(chebi: Mapping[str, Term], counterparts: Mapping[str, str]) -> Itera
 class _Hierarchy:
     def __init__(self, terms: Mapping[str, Term]) -> None:
         self._terms = terms
-        self.ancestors = cache(self._ancestors)
-        self.roles = cache(self._roles)
+        self._ancestors: dict[str, frozenset[str]] = {}
+        self._roles: dict[str, frozenset[str]] = {}
 
-    def _ancestors(self, id_: str) -> frozenset[str]:
+    def ancestors(self, id_: str) -> frozenset[str]:
         """With the term itself."""
-        return frozenset([id_]).union(*map(self.ancestors, self._parents(id_)))
+        if id_ not in self._ancestors:
+            self._ancestors[id_] = frozenset([id_]).union(*map(self.ancestors, self._parents(id_)))
+        return self._ancestors[id_]
 
-    def _roles(self, id_: str) -> frozenset[str]:
+    def roles(self, id_: str) -> frozenset[str]:
         """Its own and its ancestors', each with the wider roles that it is a kind of."""
-        own = [self.ancestors(role) for name, role in self._terms[id_].relations if name == ROLE]
-        informative = [roles for roles in own if not roles & _UNINFORMATIVE_ROLES]
-        return frozenset().union(*informative, *map(self.roles, self._parents(id_)))
+        if id_ not in self._roles:
+            own = [self.ancestors(end) for name, end in self._terms[id_].relations if name == ROLE]
+            kept = [roles for roles in own if not roles & _UNINFORMATIVE_ROLES]
+            self._roles[id_] = frozenset().union(*kept, *map(self.roles, self._parents(id_)))
+        return self._roles[id_]
 
     def _parents(self, id_: str) -> list[str]:
         return [parent for parent in self._terms[id_].parents if parent in self._terms]
