@@ -8,7 +8,7 @@ class Wheel(NamedTuple):
     version: str
     megabytes: int
     sha256: str
-    carries: str = ""  # whose data is read out of it; docs/credits.md has their terms
+    carries: str  # whose data is read out of it; docs/credits.md has their terms
 
     @property
     def file_name(self) -> str:

@@ -46,7 +46,8 @@ def load(paths: Sequence[Path], progress: Progress = no_progress) -> Iterator[Re
 
 
 def read(file: File) -> Tabular:
-    version, codes = "unknown", []
+    version = "unknown"
+    codes: list[Code] = []
     for element in xml_records.records(file, ("version", "chapter")):
         if element.tag == "version":
             version = (element.text or version).strip()

@@ -202,9 +202,6 @@ class StoredOntology:
         yield from map(NameRow._make, self._by_concept(source, "concept", "concept, text"))
         yield from self.user_names
 
-    def all_names(self) -> Iterator[tuple[int, str, int]]:
-        return (row[:3] for row in self.names())
-
     @cached_property
     def saved_user_names(self) -> list[UserName]:
         """As they were added, though a rebuild may since have dropped their concepts."""
@@ -303,10 +300,6 @@ class StoredOntology:
         """All, as they were loaded."""
         source = "child, parent, relation, hierarchical, source, attribute FROM edge"
         return [Edge(*row) for row in self._select(source)]
-
-    def hierarchical_edges(self) -> list[tuple[str, str, str, str, str]]:
-        """Child, parent, relation, source and attribute, as they were loaded."""
-        return self._select("child, parent, relation, source, attribute FROM edge", "hierarchical")
 
     def dropped_edges(self) -> list[tuple[str, str]]:
         return self._select("child, parent FROM dropped_edge")

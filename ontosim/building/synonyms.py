@@ -117,7 +117,7 @@ def _resolved(rows: Sequence[_Row], ontologies: Ontologies, name: str) -> list[U
     stored = ontologies.stored(name)
     found = ontologies.resolver(name).direct(list({row.concept for row in rows}))
     concepts = stored.concepts({number for numbers in found.values() for number in numbers})
-    names = {}
+    names = []
     for row in rows:
         ids = [concepts[number].id for number in found[row.concept]]
         if len(ids) != 1:
@@ -126,5 +126,5 @@ def _resolved(rows: Sequence[_Row], ontologies: Ontologies, name: str) -> list[U
                 f"{row.place}: {row.concept!r:.80} {problem}. Give the concept's id, which "
                 "'ontosim map' can find. Nothing was stored."
             )
-        names[UserName(" ".join(row.text.split()), ids[0])] = None
-    return list(names)
+        names.append(UserName(" ".join(row.text.split()), ids[0]))
+    return list(dict.fromkeys(names))

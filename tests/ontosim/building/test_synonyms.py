@@ -31,7 +31,6 @@ def test_a_table_of_synonyms(run, store, tmp_path, table):
     assert ontosim.open(store)["mesh"].similarity("CVA", "the big one") == 1 / 3
 
 
-@pytest.mark.xfail(reason="the linker does not yet rank them first")
 def test_the_linker_sees_new_names_and_they_win(store):
     def linked(text):
         mentions = ontosim.open(store).link([text], mapper="dictionary")[0]

@@ -22,7 +22,9 @@ def wheel(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     monkeypatch.setenv("ONTOSIM_CACHE", str(tmp_path / "cache"))
-    return catalogue.Wheel("sample", "1.0", 1, hashlib.sha256(source.read_bytes()).hexdigest())
+    return catalogue.Wheel(
+        "sample", "1.0", 1, hashlib.sha256(source.read_bytes()).hexdigest(), "a test"
+    )
 
 
 def test_offline_the_first_run_says_what_to_copy_where(wheel, tmp_path, monkeypatch):
