@@ -18,6 +18,7 @@ from ontosim.embeddings.encoder_settings import read_settings
 from ontosim.embeddings.hub import downloaded_folder, model_folder
 from ontosim.embeddings.protocol import Sentences, unit_length
 from ontosim.embeddings.runtimes import CPU, on_onnx, on_torch
+from ontosim.support.slices import checkpoint
 
 log = logging.getLogger("ontosim")
 
@@ -149,6 +150,7 @@ class Encoder:
         pool = ThreadPoolExecutor(self._threads)
         try:
             for batch, hidden in zip(batches, pool.map(self._run, inputs), strict=True):
+                checkpoint()
                 states.update(zip(batch, hidden, strict=True))
         finally:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
