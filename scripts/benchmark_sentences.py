@@ -1,116 +1,80 @@
-"""Sentence methods beside plain Python and NLTK, in one run.
+"""Sentence methods beside the bare encoder, in one run.
 
-Usage: python scripts/benchmark_sentences.py DATA
+Usage: python scripts/benchmark_sentences.py DATA [rates] [process] [memory] [jobs]
 
-Every sentence is distinct, and each timed run starts with a newly opened store that has seen one
-pair, so the cost of studying each new word is included.
+The bare encoder is the 32-bit MiniLM on ONNX Runtime, in sorted batches. All run on one thread, on
+distinct sentences. Each timed run starts with a newly opened store that has loaded its models and
+kernels, so the cost of studying each new word is included.
 """
 
 import filecmp
-import math
-import re
+import os
+import random
 import sys
 import tempfile
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-from benchmark_concepts import nltk_wordnet
+import bare_encoder
 from timing import ONTOSIM, compare, cpu_seconds, distinct_sentences, run, write_pairs
 
 import ontosim
-from concept_mapper.text.words import content_words
+from loaders.corpus import paragraphs
 
-PAIRS, NLTK_PAIRS, LINKER_PAIRS = 200_000, 300, 5_000
-Pairs = list[tuple[str, str]]
-_WORD = re.compile(r"\w+")
-
-
-def plain_jaccard(pairs: Pairs) -> list[float]:
-    scores = []
-    for a, b in pairs:
-        left, right = set(_WORD.findall(a.lower())), set(_WORD.findall(b.lower()))
-        scores.append(len(left & right) / (len(left | right) or 1))
-    return scores
+ENCODED, SCORED, IN_A_FILE, PARAGRAPHS = 600, 40_000, 200_000, 1_000
+PAIR = ("Aspirin lowers the risk of a heart attack.", "Acetylsalicylic acid prevents infarction.")
 
 
-def plain_wbsm(pairs: Pairs, wordnet: Any) -> list[float]:
-    synsets = cache(lambda word: wordnet.synsets(word, "n") + wordnet.synsets(word, "v"))
+def sentences_a_second(method: str, pairs: list[tuple[str, str]]) -> float:
+    scorer = ontosim.open().scorer(method)
+    scorer.score([PAIR] * (1 if method == "best" else 10_000))
+    return 2 * len(pairs) / cpu_seconds(lambda: scorer.score(pairs), 1)
 
-    @cache
-    def similarity(a: str, b: str) -> float:
-        senses = [(x, y) for x in synsets(a) for y in synsets(b) if x.pos() == y.pos()]
-        return max((x.path_similarity(y) or 0 for x, y in senses), default=0)
 
-    def vector(union: list[str], own: set[str]) -> list[float]:
-        return [
-            1 if w in own else max((similarity(*sorted((w, x))) for x in own), default=0)
-            for w in union
-        ]
+def rates(data: Path, folder: Path) -> None:
+    """Sentences are paired at random, and then with their neighbours, which are often alike."""
+    sentences = distinct_sentences(data, SCORED)
+    neighbours = list(zip(sentences[0::2], sentences[1::2], strict=True))
+    random.Random(0).shuffle(neighbours)
+    random.Random(0).shuffle(sentences)
+    at_random = list(zip(sentences[0::2], sentences[1::2], strict=True))
+    encode = bare_encoder.load()
+    for pairing, pairs in (("at random", at_random), ("neighbours", neighbours)):
+        few = pairs[: ENCODED // 2]
+        texts = [text for pair in few for text in pair]
+        bare = ENCODED / cpu_seconds(lambda texts=texts: encode(texts), 1)
+        for method in ("best", "com", "fast"):
+            rate = sentences_a_second(method, few if method == "best" else pairs)
+            compare(f"`{method}`, {pairing}", "The bare encoder", bare, rate)
 
-    scores = []
-    for a, b in pairs:
-        left, right = set(content_words(a)), set(content_words(b))
-        x, y = (vector(sorted(left | right), own) for own in (left, right))
-        scores.append(
-            sum(p * q for p, q in zip(x, y, strict=True)) / (math.hypot(*x) * math.hypot(*y) or 1)
+
+def process(data: Path, folder: Path) -> None:
+    commands = [(sys.executable, bare_encoder.__file__, *PAIR), (*ONTOSIM, "sentences", *PAIR)]
+    runs = [[run(*command).seconds for command in commands] for _ in range(4)]
+    bare, ours = map(min, zip(*runs, strict=True))
+    print(f"One comparison: {ours:.2f} s, {ours / bare:.1f} times the bare script's {bare:.2f} s")
+
+
+def memory(data: Path, folder: Path) -> None:
+    long = [text for text in paragraphs([data / "corpus" / "craft.txt.gz"]) if len(text) > 1_000]
+    path = write_pairs(folder / "paragraphs.tsv", [" ".join(t.split()) for t in long[:PARAGRAPHS]])
+    print(f"{PARAGRAPHS // 2} pairs of paragraphs:", run(*ONTOSIM, "sentences", "--file", path))
+
+
+def jobs(data: Path, folder: Path) -> None:
+    sentences = distinct_sentences(data, 2 * IN_A_FILE)
+    for method, pairs in (("best", 5_000), ("com", IN_A_FILE)):
+        path = write_pairs(folder / "pairs.tsv", sentences[: 2 * pairs])
+        command = (*ONTOSIM, "sentences", "--file", path, "--method", method, "--output")
+        one, two = (run(*command, folder / f"{n}.tsv", "--jobs", n).seconds for n in "12")
+        assert filecmp.cmp(folder / "1.tsv", folder / "2.tsv", shallow=False)
+        print(
+            f"`{method}`, {pairs:,} pairs: {one:.1f} s, and two processes {one / two:.2f} times that rate"
         )
-    return scores
-
-
-def rate(method: str, mapper: str, pairs: Pairs) -> float:
-    def once() -> float:
-        scorer = ontosim.open().scorer(method, mapper=mapper)
-        scorer.score([("A hypotensive drug (HD).", "Another sentence.")])
-        return cpu_seconds(lambda: scorer.score(pairs), 1)
-
-    return len(pairs) / min(once(), once())
-
-
-def main(data: Path, folder: Path) -> None:
-    sentences = distinct_sentences(data, 2 * PAIRS)
-    pairs = list(zip(sentences[0::2], sentences[1::2], strict=True))
-    jaccard = PAIRS / cpu_seconds(lambda: plain_jaccard(pairs), 2)
-    compare("COM, dictionary mapper", "plain Jaccard", jaccard, rate("com", "dictionary", pairs))
-    compare(
-        "COM, scispaCy mapper, 5,000 pairs",
-        "plain Jaccard",
-        jaccard,
-        rate("com", "scispacy", pairs[:LINKER_PAIRS]),
-    )
-    compare(
-        "`fast`, 5,000 pairs",
-        "plain Jaccard",
-        jaccard,
-        rate("fast", "dictionary", pairs[:LINKER_PAIRS]),
-    )
-    wordnet = nltk_wordnet(data, folder)
-    theirs = NLTK_PAIRS / cpu_seconds(lambda: plain_wbsm(pairs[:NLTK_PAIRS], wordnet), 1)
-    compare(
-        "WBSM, on NLTK's 300 pairs",
-        "NLTK, cached",
-        theirs,
-        rate("wbsm", "dictionary", pairs[:NLTK_PAIRS]),
-    )
-    compare("WBSM", "NLTK, cached", theirs, rate("wbsm", "dictionary", pairs))
-
-    def score_file(count: int, *flags: str) -> Any:
-        path, output = (
-            write_pairs(folder / "pairs.tsv", sentences[: 2 * count]),
-            folder / f"{len(flags)}.tsv",
-        )
-        command = ("sentences", "--file", path, "--method", "com", "--output", output, *flags)
-        return run(*ONTOSIM, *command, ONTOSIM_THREADS="1")
-
-    dictionary = ("--mapper", "dictionary")
-    small, large = score_file(PAIRS // 10, *dictionary), score_file(PAIRS, *dictionary)
-    print(f"A file of {PAIRS // 10:,} pairs: {small}; of {PAIRS:,}: {large}")
-    two = score_file(PAIRS, *dictionary, "--jobs", "2")
-    assert filecmp.cmp(folder / "2.tsv", folder / "4.tsv", shallow=False)
-    print(f"With --jobs 2: {two.seconds:.1f} s, {large.seconds / two.seconds:.2f} times one core")
-    print(f"The scispaCy mapper, {LINKER_PAIRS:,} pairs: {score_file(LINKER_PAIRS)}")
 
 
 if __name__ == "__main__":
+    os.environ["ONTOSIM_THREADS"] = "1"
+    parts = {part.__name__: part for part in (rates, process, memory, jobs)}
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        for name in sys.argv[2:] or parts:
+            parts[name](Path(sys.argv[1]), Path(scratch))

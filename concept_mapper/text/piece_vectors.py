@@ -21,7 +21,7 @@ SHIPPED = Path(__file__).with_name("piece_vectors.arrays")
 _POSITIVE_LEVELS = np.array([0.1284, 0.3881, 0.6568, 0.9424, 1.2562, 1.6181, 2.069, 2.7326])
 _LEVELS = np.concatenate([-_POSITIVE_LEVELS[::-1], _POSITIVE_LEVELS]).astype(np.float32)
 _BYTE_VALUES = np.stack([_LEVELS[np.arange(256) >> 4], _LEVELS[np.arange(256) & 15]], axis=1)
-_TEXTS_AT_ONCE = 8_192
+_TEXTS_AT_ONCE = 20_000
 _ROWS_AT_ONCE = 512  # these stay in the processor's cache
 
 
@@ -87,8 +87,12 @@ class PieceVectors:
     def pieces(self, texts: Sequence[str]) -> Ragged:
         """The numbers of each text's pieces."""
         numbers: dict[str, int] = defaultdict(count().__next__)
-        words = Ragged.from_lists([[numbers[word] for word in plain_words(t)] for t in texts])
-        return Ragged.from_lists(list(map(self._splitter.split, numbers))).unite(words)
+        # Splitting at spaces is far quicker than finding words, which then sees each chunk once.
+        chunks = Ragged.from_lists([list(map(numbers.__getitem__, t.split())) for t in texts])
+        return Ragged.from_lists(list(map(self._split_chunk, numbers))).unite(chunks)
+
+    def _split_chunk(self, chunk: str) -> list[int]:
+        return [piece for word in plain_words(chunk) for piece in self._splitter.split(word)]
 
     def rows(self, pieces: np.ndarray) -> np.ndarray:
         values = _BYTE_VALUES.take(self._arrays["codes"][pieces], axis=0)

@@ -36,7 +36,7 @@ Json = dict[str, Any]
 @options.output
 @options.scoring
 @options.layout
-@options.store
+@options.store_with_cues
 def search(
     arguments: Sequence[str],
     query_file: Path | None,

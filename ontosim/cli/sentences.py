@@ -23,7 +23,7 @@ from ontosim.tables.sentence_job import SentenceJob
 @options.scoring
 @pair_files.file_options
 @options.layout
-@options.store
+@options.store_with_cues
 def sentences(
     pair: tuple[str, ...],
     methods: Sequence[str],

@@ -43,10 +43,10 @@ def _shipped(name: str, needs: str, description: str) -> MethodRow:
 METHODS = (
     _default(
         "best",
-        "wordnet concepts model",
-        "The default, from 0 to 4: ontologies, strings and a sentence encoder",
+        "concepts model",
+        "The default, from 0 to 4: concepts, piece vectors and a sentence encoder",
     ),
-    _default("fast", "wordnet concepts", "From 0 to 4, with no neural model"),
+    _default("fast", "concepts", "From 0 to 4, with no neural model"),
     _string("qgram", "Shared character trigrams"),
     _string("block", "Shared word counts"),
     _string("jaccard", "Shared words over all words"),
@@ -66,6 +66,22 @@ METHODS = (
         "scorers.alignment:AlignmentScorer",
         "wordnet concepts",
         "Units aligned one to one; align:E also compares them with the encoder E",
+    ),
+    MethodRow(
+        "doc2vec",
+        "doc2vec",
+        "scorers.compact_doc2vec:CompactDoc2VecScorer",
+        "",
+        "Paragraph vectors, from a compact model that ships",
+    ),
+    _shipped("sif", "", "Word-piece vectors, weighted by rarity, less their first component"),
+    _shipped("biosses", "wordnet concepts", "From 0 to 4: the BIOSSES paper's regression"),
+    MethodRow(
+        "greedy",
+        "greedy",
+        "scorers.greedy:GreedyScorer",
+        "concepts",
+        "Each concept or word matched to its closest, by the ontology and the piece vectors",
     ),
     MethodRow("adw", "adw", "scorers.adw:WalkScorer", "wordnet", "Random walks over WordNet"),
     MethodRow(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from ontosim.concepts.linker import LinkSetup
+from ontosim.support.slices import checkpoint
 
 Pair = tuple[str, str]
 T = TypeVar("T")
@@ -125,6 +126,7 @@ class Method:
         return scores.reshape(len(rows), len(columns))
 
     def score_batch(self, batch: Batch) -> np.ndarray:
+        checkpoint()
         scores = np.array(self.compare(batch), np.float64)
         if not self.is_bounded:
             return scores

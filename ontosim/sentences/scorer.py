@@ -108,6 +108,10 @@ class SentenceScorer:
         check_text(b)
         notices: list[str] = []
         explanation = Explanation(self._method.explain(a, b, notices))
+        if "statements" not in explanation:  # "do not" is nothing to a method that drops stop words
+            from ontosim.statements.stored import statement_reader
+
+            explanation["statements"] = statement_reader(self._context.ontologies).explain(a, b)
         if notices:
             explanation["notices"] = list(dict.fromkeys(notices))
         return explanation

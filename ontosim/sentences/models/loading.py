@@ -21,7 +21,7 @@ MAX_MODEL_NESTING = 8
 
 
 def load_shipped(context: Context, name: str) -> Method:
-    ending = "model" if name in ("doc2vec", "sif") else "json"
+    ending = "model" if name == "sif" else "json"
     return load_model(SHIPPED_FOLDER / f"{name}.{ending}", context)
 
 
@@ -47,11 +47,6 @@ def load_model(path: Path, context: Context) -> Method:
         return _regression(path, facts, context)
     if kind == "word2vec":
         return context.build(f"avg:{path}", context)
-    if kind == "compact doc2vec":
-        from ontosim.sentences.scorers.compact_doc2vec import CompactDoc2VecScorer
-
-        with model_files.reading(path):
-            return CompactDoc2VecScorer(facts, arrays)
     if kind == "doc2vec":
         check_gensim("A doc2vec model of your own")
         from ontosim.sentences.scorers.doc2vec import Doc2VecScorer

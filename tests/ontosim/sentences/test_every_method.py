@@ -31,7 +31,8 @@ SAME = "the dog had a stroke"
 EXACT = [
     *STRING_MEASURES,
     *(f"com-{measure}" for measure in MEASURES),
-    *("wbsm", "ubsm", "com-plain", "align", "adw", "pieces", "fast"),
+    *("wbsm", "ubsm", "com-plain", "align", "greedy", "adw"),
+    *("pieces", "sif", "doc2vec", "biosses", "fast"),
     *("{models}/doc2vec.model", "{models}/sif.model", "{models}/tfidf.model"),
     *("avg:{models}/word2vec.model", "wmd-nostop:{models}/word2vec.model"),
 ]

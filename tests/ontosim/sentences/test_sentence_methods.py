@@ -124,7 +124,7 @@ def test_the_explanation_in_a_terminal(run):
         "stroke = Stroke (D900010)",
         "1.00  aspirin ~ aspirin",
         "sadly",
-        "qgram (",
+        "greedy (",
         "conflict\tnegation: no aspirin / aspirin",
     ):
         assert line in shown
