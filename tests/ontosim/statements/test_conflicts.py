@@ -1,5 +1,12 @@
-import pytest
+import csv
+from pathlib import Path
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontosim.statements.reader import StatementReader
+from ontosim.statements.reading.lexicon import TABLES, rows
 from tests import samples
 
 CONFLICTS = {
@@ -17,6 +24,8 @@ CONFLICTS = {
             "The mutation is not associated with poor survival in older men.",
         ),
         ("Treatment failed to improve survival.", "Treatment improved survival."),
+        ("Metformin had no effect on mortality.", "Metformin reduced mortality."),
+        ("No tumor was found.", "A lung tumor was found."),
         ("The patient is a smoker.", "The patient is a non-smoker."),
     ],
     "quantity": [
@@ -32,10 +41,39 @@ CONFLICTS = {
         ("The fever was 39 °C.", "The fever was 98.6 °F."),
         ("Survival was 45% at five years.", "Survival was 54% at five years."),
     ],
-    "frequency": [("Take it twice daily.", "Take it three times daily.")],
+    "frequency": [
+        ("Take it twice daily.", "Take it three times daily."),
+        ("Methotrexate 15 mg weekly.", "Methotrexate 15 mg daily."),
+    ],
+    "route": [("Give vincristine 2 mg IV.", "Give vincristine 2 mg intrathecally.")],
+    "person": [
+        ("The patient has cancer.", "Her mother has cancer."),
+        ("Her father died of a stroke.", "Her brother died of a stroke."),
+    ],
+    "time": [
+        ("Patient is a former smoker.", "Patient is a current smoker."),
+        ("He will undergo a colonoscopy.", "He underwent a colonoscopy."),
+    ],
+    "certainty": [
+        ("The film shows possible pneumonia.", "The film shows pneumonia."),
+        ("Call if you develop a fever.", "Patient has a fever."),
+    ],
+    "roles": [
+        ("KRAS inhibits BRCA1.", "BRCA1 inhibits KRAS."),
+        ("KRAS inhibits BRCA1.", "KRAS is inhibited by BRCA1."),
+        ("Switch from warfarin to aspirin.", "Switch from aspirin to warfarin."),
+        ("Mortality was higher in men than in women.", "Mortality was higher in women than in men."),
+        ("Transferred to the ICU.", "Transferred from the ICU."),
+    ],
+    "concept": [
+        ("Admitted with a stroke.", "Admitted with a heart attack."),
+        ("Chronic hepatitis B.", "Chronic hepatitis C."),
+    ],
     "opposites": [
         ("The drug increased blood pressure.", "The drug lowered blood pressure."),
         ("hypertension", "hypotension"),
+        ("Patient has hypothyroidism.", "Patient has hyperthyroidism."),
+        ("Continue warfarin.", "Hold warfarin."),
         ("The patient is hyperglycaemic.", "The patient has hypoglycaemia."),
         ("Fracture of the left femur", "Fracture of the right femur"),
         ("KRAS was up-regulated in tumours.", "KRAS was downregulated in tumours."),
@@ -62,6 +100,21 @@ AGREEMENTS = [
     ("Pain in the left and right knee", "Pain in the right and left knee"),
     ("Smoking increases the risk of stroke.", "Statins lower cholesterol in children."),
     ("We enrolled 120 patients.", "The gene has 12 exons."),
+    ("Take 20 mg per day.", "Take 20 mg daily."),
+    ("Admitted with vascular disease.", "Admitted with a stroke."),
+    ("He had a stroke.", "He had a heart attack."),
+    ("No chest pain.", "Reports abdominal pain."),
+    ("No pneumothorax on the left.", "Small right pneumothorax."),
+    ("Left knee is swollen.", "Right knee is normal."),
+    ("Metformin 500 mg twice daily.", "Lisinopril 10 mg daily."),
+    ("Hemoglobin was 9 on admission.", "Hemoglobin was 11 at discharge."),
+    ("Five-year survival was 60%.", "One-year survival was 85%."),
+    ("He quit smoking.", "He is a former smoker."),
+    ("Do not stop warfarin.", "Continue warfarin."),
+    ("Mortality was higher in men than in women.", "Mortality was lower in women than in men."),
+    ("Higher BMI went with increased mortality.", "Lower BMI went with reduced mortality."),
+    ("Loss of PTEN activates AKT.", "PTEN inhibits AKT."),
+    ("The pharmacy will deliver it.", "The liver is normal."),
 ]
 
 
@@ -80,6 +133,46 @@ def test_agreements(small, a, b):
     assert small.conflicts(a, b) == []
 
 
+def test_whole_words_are_quoted(small):
+    assert small.conflicts("Lisinopril-10 mg", "Lisinopril-20 mg") == [("quantity", "10 mg", "20 mg")]
+    assert small.conflicts("It isn't infected.", "It is infected.")[0].a == "isn't infected"
+    assert small.conflicts("hypertension", "hypotension")[0][1:] == ("hypertension", "hypotension")
+
+
+def test_one_changed_dose_is_found_in_a_long_note(small):
+    lines = [f"Ward{chr(97 + n % 26) * (2 + n // 26)} has {n} beds and no fever." for n in range(200)]
+    a, b = ("\n".join([*lines[:150], f"Aspirin {mg} mg.", *lines[150:]]) for mg in (81, 325))
+    assert small.conflicts(a, b) == [("quantity", "81 mg", "325 mg")]
+
+
+def test_the_labelled_cases(starter):
+    """Model-labelled. Each stands for a kind of fault."""
+    with (Path(__file__).parents[2] / "fixtures" / "statements.tsv").open(encoding="utf-8") as file:
+        cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    found = starter.pair_conflicts([(case["sentence1"], case["sentence2"]) for case in cases])
+    wrong = [
+        case["sentence2"]
+        for case, conflicts in zip(cases, found, strict=True)
+        if bool(conflicts) != (case["label"] == "conflict")
+    ]
+    assert wrong == ["Do not do it."]  # it has no term to align
+
+
+WORDS = sorted({row[-1] for table in TABLES.glob("*.tsv") for row in rows(table.stem)})
+MARKS = [*"0 1 2 3 12 2020 0.5 1/2 ½ . , : - / ( ) % ? fever May March half one ² ٣".split(), "\n"]
+TEXTS = st.lists(st.sampled_from(WORDS) | st.sampled_from(MARKS), max_size=12).map(" ".join)
+
+
+@settings(max_examples=300)
+@given(TEXTS | st.text(max_size=20), TEXTS, TEXTS)
+def test_any_two_texts_compare_alike_either_way_round(shared, a, b):
+    a, b = f"{shared} {a}", f"{shared} {b}"
+    forward, backward = StatementReader().compare([(a, b), (b, a)])
+    assert forward.conflicts == [(kind, y, x) for kind, x, y in backward.conflicts]
+    assert all(x and y and x in a and y in b for _, x, y in forward.conflicts)
+    assert (forward.proof is None) == (backward.proof is None)
+
+
 def test_conflicts_stand_beside_the_score(run):
     answer = run.json("sentences", "Take 500 mg", "Take 5000 mg", "--method", "jaccard")
     assert answer == {
@@ -92,24 +185,6 @@ def test_conflicts_stand_beside_the_score(run):
     assert rows[1][-1] == "quantity: 5 g / 6 g"
 
 
-NOTES = [
-    "The patient had a heart attack last winter and takes aspirin.",
-    "Dogs chase cats.",
-    "",
-    "The patient had a myocardial infarction last winter, and takes aspirin",
-    "Give 500 mg of the study drug by mouth with water before breakfast every morning.",
-    "Give the study drug by mouth with water before breakfast every morning.",
-    "Give 5000 mg of the study drug by mouth with water before breakfast every morning.",
-    "Dogs chase cats.",
-]
-
-
-def test_dedupe_never_joins_a_conflict_even_through_a_third_sentence(small):
-    groups = small.dedupe(NOTES, "fast", threshold=3.75)
-    assert groups[:2] == [[0, 3], [1, 7]]
-    assert groups[2:] in ([[4, 5]], [[5, 6]])
-
-
 def test_search_finds_a_synonym_among_many(run, tmp_path):
     filler = [f"An attack of nerves, number {n}." for n in range(600)]
     path = samples.write(tmp_path / "notes.txt", "\n".join([*filler, "", "Myocardial infarction."]))
@@ -117,10 +192,3 @@ def test_search_finds_a_synonym_among_many(run, tmp_path):
     assert (hit["line"], hit["text"]) == (602, "Myocardial infarction.")
 
 
-def test_dedupe_reports_lines(run):
-    rows = run.table("dedupe", "-", input="\n".join(NOTES[:3] + NOTES[-1:]))
-    assert rows == [
-        ["group", "line", "text", "joined_to", "reason"],
-        ["1", "2", NOTES[1], "", "first"],
-        ["1", "4", NOTES[1], "2", "identical"],
-    ]

@@ -1,0 +1,45 @@
+"""How the CPU time of conflicts and of dedupe grows with ten times the input.
+
+Usage: python scripts/benchmark_statements.py DATA
+"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from timing import cpu_seconds, distinct_sentences
+
+import ontosim
+
+NOTE = "Record {}: the patient was discharged home on warfarin 5 mg daily for atrial fibrillation."
+
+
+def growth(name: str, size: int, work: Callable[[int], object]) -> None:
+    small, large = (cpu_seconds(partial(work, n)) for n in (size, 10 * size))
+    print(f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
+
+
+def main(data: Path) -> None:
+    store, sentences = ontosim.open(), distinct_sentences(data, 5_000)
+    fast = store.scorer("fast")
+
+    def two_texts(characters: int) -> object:
+        text = " ".join(sentences)[:characters]
+        return store.conflicts(text, text.replace("1", "2").replace(" not ", " "))
+
+    def spaced_copies(count: int) -> list[str]:
+        return [NOTE.format(7) + " " * (n % 50) + "." * (n // 50) for n in range(count)]
+
+    def records(count: int) -> list[str]:
+        return [NOTE.format(1000 + n) for n in range(count)]
+
+    print("| Work | Size | Time | At ten times | Ratio |\n|---|---|---|---|---|")
+    growth("Conflicts of two texts, in characters", 9_000, two_texts)
+    growth("Dedupe by proof, distinct sentences", 500, lambda n: store.dedupe(sentences[:n]))
+    growth("Dedupe by proof, one group", 200, lambda n: store.dedupe(spaced_copies(n)))
+    growth("Dedupe by score, one group", 200, lambda n: store.dedupe(records(n), fast, threshold=3.5))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
