@@ -68,7 +68,7 @@ def _fraction(tokens: Sequence[Token], place: int) -> Number | None:
 
 
 def _digits(tokens: Sequence[Token], place: int) -> Number | None:
-    word = tokens[place].word.replace(" ", "")
+    word = "".join(tokens[place].word.split())
     if len(word) > MAX_DIGITS:
         return None
     if not word.startswith("0,"):

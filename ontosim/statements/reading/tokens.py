@@ -19,7 +19,8 @@ _TOKEN = re.compile(
       | {_LETTER}(?:[^\W_]|[\u0300-\u036f]|['’](?={_LETTER}))*+
     )
   | (?P<number>
-        [1-9]\d{{0,2}}(?:,\d{{3}}|[ \u00a0\u202f]000)++(?!\d)(?:\.\d+)?   # 1,000 and 10 000
+        [1-9]\d{{0,2}}(?:,\d{{3}})++(?!\d)(?:\.\d+)?                  # 1,000
+      | [1-9]\d{{0,2}}(?:[^\S\n\t]\d{{3}})?(?:[^\S\n\t]000)++(?!\d)   # 1 200 000
       | \d++(?:[.·]\d++|(?<!\d,\d),\d{{1,2}}(?![\d,])|(?<=\b0),\d++)?
       | (?<![\w.)])\.\d++
     )
@@ -49,7 +50,7 @@ def tokenize(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         if found.lastgroup == "hyphen":
             continue
-        written = found[0]
+        written = found[0].replace("\u00b5", "\u03bc")  # the micro sign is a mu
         word = written.lower()
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word.translate(_SYMBOLS)).replace("⁄", "/")
