@@ -1,13 +1,15 @@
 """Pairing the statements of two passages one to one."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, groupby
 
 from ontosim.statements.concepts import Concepts
 from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.records import ConceptSpan, Kind, Passage, Statement
+from ontosim.support.slices import checkpoint
 
 _WINDOW = 6  # statements on either side that count as neighbours
 _RIVALS = 8  # in a long text, how many statements on either side compete for a partner
@@ -70,7 +72,7 @@ class Alignment:
         shared = _synonymous_mentions(a, b)
         self.a, self.b = (Side(passage, _with_concepts(passage, shared)) for passage in (a, b))
         self.partner: dict[Statement, Statement] = {}
-        for x, y in self._candidates():
+        for x, y in chain(self._in_identical_sentences(), self._candidates()):
             if x not in self.partner and y not in self.partner:
                 self.partner[x], self.partner[y] = y, x
 
@@ -96,13 +98,27 @@ class Alignment:
     def are_alternatives(self, x: Statement, y: Statement) -> bool:
         if x.mention is None or y.mention is None:
             return False
+        # An abbreviation that the linker misread may well be short for the other.
+        names = [self.side_of(s).passage.quote(s.mention or s) for s in (x, y)]
+        if _may_abbreviate(*sorted(names, key=len)):
+            return False
         return self._concepts.are_alternatives(x.mention.concept, y.mention.concept)
+
+    def _in_identical_sentences(self) -> Iterator[tuple[Statement, Statement]]:
+        """Two versions of a long note share most sentences, wherever these have moved."""
+        waiting: dict[Hashable, deque[list[Statement]]] = defaultdict(deque)
+        for form, sentence in _sentences(self.b.statements):
+            waiting[form].append(sentence)
+        for form, sentence in _sentences(self.a.statements):
+            if waiting.get(form):
+                yield from zip(sentence, waiting[form].popleft(), strict=True)
 
     def _candidates(self) -> Iterator[tuple[Statement, Statement]]:
         """The likeliest partners first."""
-        left, right = _by_topic(self.a.statements), _by_topic(self.b.statements)
+        left, right = (_by_topic(self.unmatched(side.statements)) for side in (self.a, self.b))
         options = []
         for topic in left.keys() & right.keys():
+            checkpoint()
             ours, theirs = left[topic], right[topic]
             for number, x in enumerate(ours):
                 centre = number * len(theirs) // len(ours)
@@ -145,6 +161,19 @@ def are_opposites(x: Statement, y: Statement) -> bool:
     if share_a_pole(x, y):
         return False
     return bool({pole.axis for pole in x.poles} & {pole.axis for pole in y.poles})
+
+
+def _may_abbreviate(short: str, long: str) -> bool:
+    letters = iter(long.lower())
+    is_inside = all(letter in letters for letter in short.lower())
+    is_short = short.isupper() and 2 * len(short) <= len(long)
+    return is_short and is_inside and short[0] == long[0].upper()
+
+
+def _sentences(statements: Sequence[Statement]) -> Iterator[tuple[Hashable, list[Statement]]]:
+    for _, members in groupby(statements, lambda statement: statement.sentence):
+        sentence = list(members)
+        yield tuple((s.topic, s.value, s.is_denied, len(s.context)) for s in sentence), sentence
 
 
 def _by_topic(statements: Sequence[Statement]) -> dict[Hashable, list[Statement]]:

@@ -5,13 +5,15 @@ from typing import Any
 
 from ontosim.statements.alignment import Alignment, Side, says_the_same
 from ontosim.statements.reading.context import reported_context
-from ontosim.statements.records import Span, Statement
+from ontosim.statements.records import Passage, Span, Statement
 from ontosim.statements.scopes import unshared_scopes
 
 
-def describe(alignment: Alignment) -> dict[str, Any]:
+def describe(alignment: Alignment, first: Passage) -> dict[str, Any]:
     """For each side: the words that have a context, and those that the other side lacks."""
-    sides = (alignment.a, alignment.b)
+    sides = [alignment.a, alignment.b]
+    if alignment.a.passage is not first:
+        sides.reverse()
     return {
         "context": [list(_contexts(side)) for side in sides],
         "unmatched": [_quotes(side, _unmatched(alignment, side)) for side in sides],

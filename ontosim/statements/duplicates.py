@@ -56,7 +56,11 @@ def _match(alignment: Alignment, x: Statement, y: Statement) -> bool:
     if x.is_term:
         return prepositions not in _STRONG_PREPOSITIONS
     if x.topic == "time":  # "at two weeks", "for two weeks" and "in two weeks" all differ
-        prepositions = {"for" if word == "over" else word for word in prepositions} - {"", "of"}
+        prepositions = {"for" if word == "over" else word for word in prepositions} - {
+            "",
+            "of",
+            "on",
+        }
     else:
         prepositions -= _WEAK_PREPOSITIONS
     if x.kind == Kind.QUANTITY and len(prepositions) > 1:

@@ -14,6 +14,7 @@ from ontosim.statements.reading.lexicon import Cue, markers
 from ontosim.statements.reading.passage import read_passage
 from ontosim.statements.records import Conflict, Passage
 from ontosim.support.limits import check_text
+from ontosim.support.slices import checkpoint
 
 Pair = tuple[str, str]
 
@@ -49,35 +50,48 @@ class StatementReader:
         passages = dict(zip(texts, self.read(texts), strict=True))
         return [self.compare_passages(passages[a], passages[b]) for a, b in pairs]
 
+    def compare_passages(self, a: Passage, b: Passage) -> Comparison:
+        if a.text == b.text:
+            return Comparison([], [] if any(map(str.isalnum, a.text)) else None)
+        if not share_a_subject(a, b):
+            return Comparison([], None)
+        return _compare(self._align(a, b), a)
+
+    def prove(self, a: Passage, b: Passage) -> list[Equivalence] | None:
+        """The proof of `compare_passages`, with no search for conflicts."""
+        alignment = self._align(a, b)
+        return _starting_with(a, alignment, Comparison([], prove_duplicates(alignment))).proof
+
     def explain(self, a: str, b: str) -> dict[str, Any]:
         """The comparison and what lies behind it, as plain JSON values."""
         first, second = self.read([a, b])
-        conflicts, proof = self.compare_passages(first, second)
+        alignment = self._align(first, second)
+        is_compared = share_a_subject(first, second)
+        conflicts, proof = _compare(alignment, first) if is_compared else Comparison([], None)
         return {
-            **describe(Alignment(first, second, self._concepts)),
+            **describe(alignment, first),
             "conflicts": [conflict._asdict() for conflict in conflicts],
             "duplicates": proof is not None,
             "equivalences": [equivalence._asdict() for equivalence in proof or ()],
         }
 
-    def prove(self, a: Passage, b: Passage) -> list[Equivalence] | None:
-        """The proof of `compare_passages`, with no search for conflicts."""
-        if a.text > b.text:
-            proof = self.prove(b, a)
-            return proof and [Equivalence(y, x) for x, y in proof]
-        return prove_duplicates(Alignment(a, b, self._concepts))
+    def _align(self, a: Passage, b: Passage) -> Alignment:
+        """In the order of their texts, so that the order of a pair changes nothing."""
+        checkpoint()
+        return Alignment(*((a, b) if a.text <= b.text else (b, a)), self._concepts)
 
-    def compare_passages(self, a: Passage, b: Passage) -> Comparison:
-        if a.text == b.text:
-            return Comparison([], [] if any(map(str.isalnum, a.text)) else None)
-        if a.text > b.text:  # so that the order of a pair changes nothing
-            conflicts, proof = self.compare_passages(b, a)
-            conflicts = [Conflict(kind, y, x) for kind, x, y in conflicts]
-            return Comparison(conflicts, proof and [Equivalence(y, x) for x, y in proof])
-        if not share_a_subject(a, b):
-            return Comparison([], None)
-        alignment = Alignment(a, b, self._concepts)
-        proof = prove_duplicates(alignment)
-        if proof is not None:
-            return Comparison([], proof)
-        return Comparison(find_conflicts(alignment), None)
+
+def _compare(alignment: Alignment, first: Passage) -> Comparison:
+    proof = prove_duplicates(alignment)
+    checkpoint()
+    conflicts = find_conflicts(alignment) if proof is None else []
+    return _starting_with(first, alignment, Comparison(conflicts, proof))
+
+
+def _starting_with(first: Passage, alignment: Alignment, comparison: Comparison) -> Comparison:
+    if alignment.a.passage is first:
+        return comparison
+    conflicts = [Conflict(kind, y, x) for kind, x, y in comparison.conflicts]
+    return Comparison(
+        conflicts, comparison.proof and [Equivalence(y, x) for x, y in comparison.proof]
+    )

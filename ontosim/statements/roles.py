@@ -41,8 +41,14 @@ def find_swaps(alignment: Alignment) -> Iterator[Swap]:
         if _is_symmetric(alignment, x, y):
             continue
         cross_verb = y.is_object and x2.is_object and not (x.is_object or y2.is_object)
-        if pivots or (x.item == y.item and (cross_verb or x.preposition != y.preposition)):
+        is_one_phrase = x.item == y.item or _is_fronted(alignment, x)
+        if pivots or (is_one_phrase and (cross_verb or x.preposition != y.preposition)):
             yield Swap(x, y)
+
+
+def _is_fronted(alignment: Alignment, x: Statement) -> bool:
+    """As in "compared with A, B did better". Elsewhere another item is another member of a list."""
+    return bool(alignment.a.clause_of(x)[0].preposition)
 
 
 def _is_symmetric(alignment: Alignment, x: Statement, y: Statement) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ontosim.statements.reader import Comparison, Pair, StatementReader
+from ontosim.statements.reader import Pair, StatementReader
 
 TOP, CONFLICT_CEILING, DUPLICATE_FLOOR = 4.0, 3.0, 3.5
 # With a conflict, the scores from here to the top are pressed in under the ceiling.
@@ -19,18 +19,22 @@ def adjust_scores(reader: StatementReader, pairs: Sequence[Pair], scores: np.nda
     """Conflicts go to 3 or less, and proven duplicates to 3.5 or more. Each keeps its order."""
     adjusted = np.array(scores, np.float64)
     rows = [row for row, score in enumerate(adjusted.tolist()) if _may_change(pairs[row], score)]
-    for row, comparison in zip(rows, reader.compare([pairs[row] for row in rows]), strict=True):
-        adjusted[row] = _adjusted(adjusted[row], comparison)
+    comparisons = reader.compare([pairs[row] for row in rows])
+    for row, (conflicts, proof) in zip(rows, comparisons, strict=True):
+        adjusted[row] = _adjusted(adjusted[row], bool(conflicts), proof is not None)
     return adjusted
 
 
 def explain_adjustment(reader: StatementReader, a: str, b: str, score: float) -> dict[str, Any]:
     """What `adjust_scores` does to this score, or None, and the statements behind that."""
-    (comparison,) = reader.compare([(a, b)])
-    change = _adjusted(score, comparison) - score if _may_change((a, b), score) else 0
-    reason = "conflict" if comparison.conflicts else "duplicate"
+    statements = reader.explain(a, b)
+    has_conflict = bool(statements["conflicts"])
+    change = 0.0
+    if _may_change((a, b), score):
+        change = _adjusted(score, has_conflict, statements["duplicates"]) - score
+    reason = "conflict" if has_conflict else "duplicate"
     adjustment = {"reason": reason, "before": score, "change": change} if change else None
-    return {"adjustment": adjustment, "statements": reader.explain(a, b)}
+    return {"adjustment": adjustment, "statements": statements}
 
 
 def _may_change(pair: Pair, score: float) -> bool:
@@ -38,10 +42,10 @@ def _may_change(pair: Pair, score: float) -> bool:
     return a != b and (score >= LEAST_SCORE_OF_DUPLICATES or max(len(a), len(b)) <= SHORT_TEXT)
 
 
-def _adjusted(score: float, comparison: Comparison) -> float:
-    if comparison.proof is not None:
+def _adjusted(score: float, has_conflict: bool, is_duplicate: bool) -> float:
+    if is_duplicate:
         return DUPLICATE_FLOOR + (TOP - DUPLICATE_FLOOR) * score / TOP
-    if comparison.conflicts and score > CONFLICT_KNEE:
+    if has_conflict and score > CONFLICT_KNEE:
         share = (score - CONFLICT_KNEE) / (TOP - CONFLICT_KNEE)
         return CONFLICT_KNEE + (CONFLICT_CEILING - CONFLICT_KNEE) * share
     return score

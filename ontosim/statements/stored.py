@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.mentions import Mention, find_mentions
 from ontosim.concepts.ontologies import Ontologies
@@ -18,6 +20,7 @@ _GUESSES = ("broader", "approximate")
 _MESH_CATEGORIES = "ABCDE"
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
 _MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS, _MESH_BODY_REGIONS = "D27", "F03", "A01"
+_MESH_PROTEINS, _GENE = {"D08", "D12"}, "gene"
 
 
 def statement_reader(ontologies: Ontologies) -> StatementReader:
@@ -99,7 +102,7 @@ def _span(mention: Mention) -> ConceptSpan:
 
 def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozenset[str]:
     if stored.name == "genes":
-        return frozenset("D")  # with MeSH's proteins
+        return frozenset([_GENE])
     if stored.format != "mesh":
         return frozenset(stored.concept(number).types or [stored.name])
     keys = [row.key for row in stored.nodes(nodes).values()]
@@ -109,7 +112,11 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
     # The tree does not say which drugs a class holds, so a class is no alternative to a drug.
     if _MESH_DRUG_CLASSES in trees:
         return frozenset([_MESH_DRUG_CLASSES])
-    return frozenset(map(_mesh_sort, trees))
+    sorts = set(map(_mesh_sort, trees))
+    # One protein is an alternative to a gene. A family of them may hold it.
+    if trees & _MESH_PROTEINS and not np.isin(nodes, stored.taxonomy.parents.values).any():
+        sorts.add(_GENE)
+    return frozenset(sorts)
 
 
 def _mesh_sort(tree: str) -> str:

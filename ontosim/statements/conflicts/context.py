@@ -94,13 +94,23 @@ def _contradicts(
     if context == Context.HISTORICAL:
         if Context.CURRENT in y.context:
             return True
-        is_dated = any(s.kind == Kind.TIME for s in alignment.side_of(y).item_of(y))
+        item = alignment.side_of(y).item_of(y)
+        if any(s.value in ("today", "tonight", "morning") for s in item):
+            return True
         is_present = Tense.PRESENT in y.tense and Context.OTHER_PERSON not in y.context
-        return is_present and not is_dated and not any(setting.left_over_counts())
-    if context == Context.HYPOTHETICAL and (Tense.PLANNED in y.tense or y.preposition == "for"):
-        return False  # "give insulin for a high glucose" is a condition too
+        is_dated = any(s.kind == Kind.TIME for s in item)
+        return is_present and not is_dated and not _says_more(alignment, y)
+    if context == Context.HYPOTHETICAL and Tense.PLANNED in y.tense:
+        return False
+    if y.preposition == "for" != x.preposition:
+        return False  # one gives antibiotics "for pneumonia" without being sure of it
     is_hedged = y.context.keys() & {Context.UNCERTAIN, Context.HYPOTHETICAL}
     return not is_hedged and min(setting.left_over_counts()) <= 1
+
+
+def _says_more(alignment: Alignment, statement: Statement) -> bool:
+    sentence = alignment.side_of(statement).sentence_of(statement)
+    return bool(main_terms(alignment.unmatched(sentence)))
 
 
 def _denies_only_now(alignment: Alignment, x: Statement) -> bool:

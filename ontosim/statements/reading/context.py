@@ -91,7 +91,8 @@ class _ForwardScope:
             return True
         if preposition == "to" and self._taken[-1].word in word_class("range"):
             return True
-        return self._taken[-1].word.endswith("ed") and self._cue.word in ("not", "never", "may")
+        is_participle = self._taken[-1].word.endswith("ed") and preposition != "by"
+        return is_participle and self._cue.word in ("not", "never", "may")
 
 
 def _is_negation(piece: Piece) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 from ontosim.statements.reading.tokens import Token
 
@@ -94,6 +94,10 @@ def _words(tokens: Sequence[Token], place: int) -> Number | None:
 def _in_words(words: str) -> int | None:
     if len(words) < 3:  # text2num reads "o" as zero
         return None
+    if words.endswith(("st", "nd", "rd", "th")) and " " not in words:
+        ordinal = re.fullmatch(r"(\d+)[a-z]{2}", alpha2digit(words, "en", 0))
+        if ordinal:
+            return int(ordinal[1])
     try:
         return text2num(words, "en")
     except ValueError:

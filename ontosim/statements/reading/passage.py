@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from ontosim.statements.reading import clauses
 from ontosim.statements.reading.context import apply_cues
-from ontosim.statements.reading.lexicon import Markers, word_class
+from ontosim.statements.reading.lexicon import Markers, topic_of, word_class
 from ontosim.statements.reading.pieces import Piece, PieceReader, read_tokens
 from ontosim.statements.reading.tense import read_tense
 from ontosim.statements.reading.tokens import Token
 from ontosim.statements.records import ConceptSpan, Kind, Passage, Span, Statement
+from ontosim.support.slices import checkpoint
 
 
 def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = ()) -> Passage:
+    checkpoint()
     tokens = read_tokens(text)
     pieces = PieceReader(tokens, markers, has_lower_case=not text.isupper()).pieces()
     statements: list[Statement] = []
@@ -36,7 +38,8 @@ def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = 
 
 
 def _statements(item: clauses.Item, idle_cues: Sequence[Piece]) -> list[Statement]:
-    stated = [*clauses.either_or(item), *_distinct(clauses.in_active_order(item))]
+    stated = [*clauses.either_or(item), *_without_repeats(clauses.in_active_order(item))]
+    stated = _without_light_causes(stated)
     _count_tablets(stated)
     for piece in idle_cues:
         topic = piece.cue.context if piece.cue else piece.word
@@ -44,7 +47,7 @@ def _statements(item: clauses.Item, idle_cues: Sequence[Piece]) -> list[Statemen
     return stated
 
 
-def _distinct(statements: Sequence[Statement]) -> Iterator[Statement]:
+def _without_repeats(statements: Sequence[Statement]) -> Iterator[Statement]:
     """ "Daily at bedtime" says "daily" twice."""
     seen = set()
     for statement in statements:
@@ -55,6 +58,16 @@ def _distinct(statements: Sequence[Statement]) -> Iterator[Statement]:
                 continue
             seen.add(said)
         yield statement
+
+
+def _without_light_causes(statements: list[Statement]) -> list[Statement]:
+    """To cause a reduction in pain is to reduce it."""
+    main = [statement for statement in statements if not statement.is_minor]
+    for cause, change, what in zip(main, main[1:], main[2:], strict=False):
+        is_change = any(pole.axis in ("level", "course") for pole in change.poles)
+        if cause.topic == topic_of("cause") and is_change and what.preposition in ("in", "of"):
+            return [statement for statement in statements if statement is not cause]
+    return statements
 
 
 def _count_tablets(statements: Sequence[Statement]) -> None:

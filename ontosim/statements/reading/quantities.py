@@ -130,7 +130,8 @@ def _schedule(tokens: Sequence[Token], place: int) -> Found | None:
     opener = word_at(tokens, stop)
     if opener not in _PERIOD_WORDS:
         return None
-    lengths, stop = _range(tokens, stop + 1)
+    is_second = word_at(tokens, stop + 1) == "second"
+    lengths, stop = ((), stop + 1) if is_second else _range(tokens, stop + 1)
     period, stop = read_simple_unit(tokens, stop)
     if period is None or period.dimension != "time" or 0 in lengths:
         return None

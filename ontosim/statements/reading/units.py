@@ -70,7 +70,9 @@ class Amount(NamedTuple):
         return all(math.isclose(x, y, rel_tol=tolerance + 1e-14) for x, y in pairs)
 
     def allows(self, other: "Amount") -> bool:
-        if self.is_ratio or len(other.numbers) > 1 or other.bound not in ("", "~"):
+        if self.is_ratio:  # 20 of 80 patients are 20 patients
+            return self.values[:1] == other.values
+        if len(other.numbers) > 1 or other.bound not in ("", "~"):
             return False
         values, value = self.values, other.values[0]
         if self.bound in ("<", "≤"):
@@ -101,7 +103,7 @@ def read_unit(tokens: Sequence[Token], place: int) -> tuple[Unit | None, int]:
     """With its denominators: "mg/kg/min", "mg/5 mL". "Per day" is left, being a schedule."""
     unit, place = read_simple_unit(tokens, place)
     while unit and word_at(tokens, place) in ("/", "per"):
-        count = read_number(tokens, place + 1)
+        count = None if word_at(tokens, place + 1) == "second" else read_number(tokens, place + 1)
         below, stop = read_simple_unit(tokens, count.stop if count else place + 1)
         if below is None or (count and not count.value):
             break
