@@ -43,6 +43,8 @@ def opposed_pairs(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]
     for x, y in [*pairs, *_pairs_by_prefix(alignment)]:
         if x.is_denied or y.is_denied or Context.HISTORICAL in x.context.keys() ^ y.context.keys():
             continue
+        if _also_says(alignment, x, y) or _also_says(alignment, y, x):
+            continue
         setting = Setting(alignment, x, y)
         if not setting.is_shared(counted=0 if x.poles else 1) or setting.is_reversed():
             continue
@@ -53,6 +55,12 @@ def opposed_pairs(alignment: Alignment) -> Iterator[tuple[Statement, Statement]]
 def opposites_conflict(alignment: Alignment, x: Statement, y: Statement) -> Conflict:
     is_person = any(pole.axis in _AXES_OF_PEOPLE for pole in x.poles)
     return conflict(alignment, Kind.PERSON if is_person else Kind.OPPOSITES, [x], [y])
+
+
+def _also_says(alignment: Alignment, x: Statement, y: Statement) -> bool:
+    """Whether the clause of `x` has `y` too, as "mother and father" has "mother"."""
+    others = alignment.unmatched(alignment.side_of(x).clause_of(x))
+    return any(says_the_same(other, y) for other in others)
 
 
 def _is_trend(statement: Statement) -> bool:
