@@ -17,7 +17,9 @@ NOTE = "Record {}: the patient was discharged home on warfarin 5 mg daily for at
 
 def growth(name: str, size: int, work: Callable[[int], object]) -> None:
     small, large = (cpu_seconds(partial(work, n)) for n in (size, 10 * size))
-    print(f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
+    print(
+        f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True
+    )
 
 
 def main(data: Path) -> None:
@@ -38,7 +40,9 @@ def main(data: Path) -> None:
     growth("Conflicts of two texts, in characters", 9_000, two_texts)
     growth("Dedupe by proof, distinct sentences", 500, lambda n: store.dedupe(sentences[:n]))
     growth("Dedupe by proof, one group", 200, lambda n: store.dedupe(spaced_copies(n)))
-    growth("Dedupe by score, one group", 200, lambda n: store.dedupe(records(n), fast, threshold=3.5))
+    growth(
+        "Dedupe by score, one group", 200, lambda n: store.dedupe(records(n), fast, threshold=3.5)
+    )
 
 
 if __name__ == "__main__":

@@ -45,7 +45,9 @@ def report(name: str, rows: list[dict[str, str]], show_misses: bool) -> None:
             counts[is_gold, is_found] += 1
             if show_misses and is_gold != is_found:
                 text, start, end = row["sentence"], int(row["start"]), int(row["end"])
-                quote = f"{text[max(start - 100, 0) : start]}[{text[start:end]}]{text[end : end + 40]}"
+                quote = (
+                    f"{text[max(start - 100, 0) : start]}[{text[start:end]}]{text[end : end + 40]}"
+                )
                 print(f"    {'missed' if is_gold else 'wrong'} {context}: {quote}")
         right, missed, wrong = counts[True, True], counts[True, False], counts[False, True]
         print(

@@ -177,7 +177,7 @@ def _sentences(statements: Sequence[Statement]) -> Iterator[tuple[Hashable, list
 
 
 def _by_topic(statements: Sequence[Statement]) -> dict[Hashable, list[Statement]]:
-    found = defaultdict(list)
+    found: dict[Hashable, list[Statement]] = defaultdict(list)
     for statement in statements:
         found[statement.is_term, statement.topic].append(statement)
         for pole in statement.poles:

@@ -14,7 +14,7 @@ def unshared_scopes(alignment: Alignment, side: Side) -> Iterator[tuple[Context,
     "a change is not needed".
     """
     marked = [s for s in side.statements if s.context or s.has_negative_prefix]
-    for context in REPORTED_CONTEXTS if marked else ():
+    for context in REPORTED_CONTEXTS:
         for scope in _scopes(marked, context):
             partners = [alignment.partner[s] for s in scope if s in alignment.partner]
             if not any(_has(partner, context) for partner in partners):

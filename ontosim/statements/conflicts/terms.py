@@ -100,7 +100,9 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
 
 def opposed_directions(alignment: Alignment) -> Iterator[Conflict]:
     """As "to the ICU" and "from the ICU", or "reduced by 5%" and "reduced to 5%"."""
-    for x, y in alignment.pairs if nearly_all_match(alignment) else ():
+    if not nearly_all_match(alignment):
+        return
+    for x, y in alignment.pairs:
         opposed = {"to", "by"} if x.kind == Kind.QUANTITY else {"to", "from"}
         if {x.preposition, y.preposition} == opposed and not x.is_minor:
             kind = Kind.ROLES if x.is_term else x.kind

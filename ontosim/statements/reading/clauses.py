@@ -191,7 +191,7 @@ def _convert(quantity: Statement, nearby: Item) -> None:
 
 
 def in_active_order(item: Item) -> list[Statement]:
-    """ "B was inhibited by A" is put as "A inhibited B", and "B was inhibited" as "inhibited B"."""
+    """As "A inhibited B" for "B was inhibited by A", and "inhibited B" for "B was inhibited"."""
     for place, piece in enumerate(item):
         if piece.statement is None or not piece.word.endswith(("ed", "en")):
             continue
@@ -222,7 +222,7 @@ def _agent(item: Item, place: int) -> list[Statement]:
 
 
 def either_or(item: Item) -> list[Statement]:
-    """ "Or" is a statement, except under a cue: "no fever or cough" denies both."""
+    """An "or" is a statement, except under a cue: "no fever or cough" denies both."""
     stated = statements_of(item)
     joiner = next((piece for piece in islice(item, 2) if piece.role == Role.OR), None)
     if joiner is None or not stated or stated[0].context.keys() - {Context.CURRENT}:

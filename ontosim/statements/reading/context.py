@@ -17,46 +17,54 @@ _LOOKAHEAD, _LOOKBACK = 8, 30  # in pieces
 
 def apply_cues(clause: Clause) -> list[Piece]:
     """Returns the cues that had nothing to apply to, as in "do not"."""
+    if not any(piece.cue for item in clause for piece in item):
+        return []
+    cues = _apply_along(clause)
+    whole_clause: dict[Context, Span] = {}
+    for piece in cues:
+        if piece.cue and piece.cue.direction == Direction.CLAUSE:
+            whole_clause.setdefault(Context(piece.cue.context), piece.span)
+    for context, cue in whole_clause.items():
+        for statement in _about(clause, context, cue):
+            statement.context[context] = cue
+    is_applied = any(statement.context for item in clause for statement in statements_of(item))
+    for item in clause:
+        _deny_bounds(item)
+    if is_applied:
+        return []
+    return [piece for piece in cues if piece.cue and piece.cue.context in REPORTED_CONTEXTS]
+
+
+def _apply_along(clause: Clause) -> list[Piece]:
+    """Apply the cues that look forward or back. Returns all the cues that do not cancel out."""
     cues: list[Piece] = []
     scopes: dict[Context, _ForwardScope] = {}
-    whole_clause: dict[Context, Span] = {}
-    is_first = True
+    opens_clause = True
     for number, item in enumerate(clause):
         for scope in scopes.values():
             scope.next_item()
         cancelled = _double_negations(item)
-        item_start = 0  # of what no cue has yet looked back over
+        start = 0  # of what no cue has yet looked back over
         for place, piece in enumerate(item):
             if piece.cue is None:
-                for context in [c for c, scope in scopes.items() if not scope.take(piece)]:
-                    del scopes[context]
-            elif place not in cancelled:
-                cues.append(piece)
-                context = Context(piece.cue.context)
-                scopes.pop(_ENDED_BY.get(context, context), None)
-                if piece.cue.direction == Direction.CLAUSE:
-                    whole_clause.setdefault(context, piece.span)
-                elif targets := _backward_scope(
-                    clause, number, max(item_start, place - _LOOKBACK), place
-                ):
-                    for statement in targets:
-                        statement.context[context] = piece.span
-                    if place + 1 == len(item) or item[place + 1].span != piece.span:
-                        item_start = place
-                else:
-                    scopes[context] = _ForwardScope(context, piece, is_first)
-            is_first = is_first and piece.role in (Role.FILLER, Role.COMMA, Role.AND, Role.CUE)
-    for context, cue in whole_clause.items():
-        for statement in _about(clause, context, cue):
-            statement.context[context] = cue
-    if not cues:
-        return []
-    applied = {span for item in clause for s in statements_of(item) for span in s.context.values()}
-    for item in clause:
-        _deny_bounds(item)
-    return (
-        [] if applied else [cue for cue in cues if cue.cue and cue.cue.context in REPORTED_CONTEXTS]
-    )
+                scopes = {context: scope for context, scope in scopes.items() if scope.take(piece)}
+                opens_clause = opens_clause and piece.role in (Role.FILLER, Role.COMMA, Role.AND)
+                continue
+            if place in cancelled:
+                continue
+            cues.append(piece)
+            context = Context(piece.cue.context)
+            scopes.pop(_ENDED_BY.get(context, context), None)
+            if piece.cue.direction == Direction.CLAUSE:
+                continue
+            targets = _backward_scope(clause, number, max(start, place - _LOOKBACK), place)
+            for statement in targets:
+                statement.context[context] = piece.span
+            if not targets:
+                scopes[context] = _ForwardScope(context, piece, opens_clause)
+            elif place + 1 == len(item) or item[place + 1].span != piece.span:
+                start = place  # unless the same words are a second cue, as "unlikely" is
+    return cues
 
 
 class _ForwardScope:
@@ -148,11 +156,9 @@ def _is_answer(before: Item, cue: Piece, following: Item) -> bool:
 def _looks_back(direction: str | None, following: Item) -> bool:
     is_passive = False
     for piece in following:
-        if piece.statement and piece.statement.is_term and not piece.statement.is_minor:
+        if piece.statement and (piece.statement.is_term or piece.statement.topic == "side"):
             return False
         if piece.statement or piece.role == Role.PREPOSITION:
-            if piece.statement and (piece.statement.is_term or piece.statement.topic == "side"):
-                return False
             return is_passive or direction != Direction.FORWARD
         if piece.role == Role.COLON and direction != Direction.BACKWARD:
             return False
@@ -215,7 +221,7 @@ def _is_companion(before: Sequence[Piece]) -> bool:
 
 
 def _deny_bounds(item: Item) -> None:
-    """ "Do not take more than 4 g" is "take at most 4 g"."""
+    """Not to take more than 4 g is to take at most 4 g."""
     stated = statements_of(item)
     first = stated[0] if stated else None
     if first is None or first.kind != Kind.QUANTITY or Context.NEGATED not in first.context:

@@ -15,7 +15,7 @@ from ontosim.support.slices import checkpoint
 def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = ()) -> Passage:
     checkpoint()
     tokens = read_tokens(text)
-    pieces = PieceReader(tokens, markers, has_lower_case=not text.isupper()).pieces()
+    pieces = PieceReader(tokens, markers).pieces()
     statements: list[Statement] = []
     spans: list[Span] = []
     subject, items = None, 0
@@ -48,7 +48,7 @@ def _statements(item: clauses.Item, idle_cues: Sequence[Piece]) -> list[Statemen
 
 
 def _without_repeats(statements: Sequence[Statement]) -> Iterator[Statement]:
-    """ "Daily at bedtime" says "daily" twice."""
+    """Spelt out, "daily at bedtime" says "daily" twice."""
     seen = set()
     for statement in statements:
         if statement.kind == Kind.FREQUENCY:
@@ -71,7 +71,7 @@ def _without_light_causes(statements: list[Statement]) -> list[Statement]:
 
 
 def _count_tablets(statements: Sequence[Statement]) -> None:
-    """ "Two 500 mg tablets" is a dose of 1 g."""
+    """Two 500 mg tablets are a dose of 1 g."""
     for count, strength, form in zip(statements, statements[1:], statements[2:], strict=False):
         is_counted = count.topic == "count" and strength.topic == "mass" and not count.is_term
         if is_counted and form.topic in ("tablet", "capsul") and not strength.is_term:
@@ -83,7 +83,7 @@ def _count_tablets(statements: Sequence[Statement]) -> None:
 
 def _mark_mentions(statements: Sequence[Statement], mentions: Sequence[ConceptSpan]) -> None:
     waiting = sorted(mentions, reverse=True)
-    for statement in sorted(statements, key=lambda statement: statement.start) if waiting else ():
+    for statement in sorted(statements, key=lambda statement: statement.start):
         while waiting and waiting[-1].end <= statement.start:
             waiting.pop()
         if waiting and waiting[-1].start <= statement.start and statement.end <= waiting[-1].end:

@@ -28,7 +28,10 @@ _ROMAN_WITH_LETTER = re.compile(r"(i{1,3}|iv|vi{0,3}|ix)([abc]?)")
 _NEGATIVE_PREFIX = re.compile(r"non(?!sense)(\w{4,})|un(?!der|i)(\w{3,}(?:ed|ble|ive|ful|ant|ent))")
 _JOINED_PREFIXES = {"non", "un", "anti", "hyper", "hypo", "over", "under", "up", "down", "re"}
 _LONGEST_PSEUDO_CUE = 6
-_RECORD_NUMBER = re.compile(r"[a-z]*\d{3,}")
+_MARKER = re.compile(r"[A-Z]{2}|[A-Z]+\d+")
+# Unless the store knows it, "R17" may be a record. A vertebra, a tumour's stage and CD4 are not.
+_RECORD_NUMBER = re.compile(r"[a-z]+\d+")
+_NUMBERED_NAME = re.compile(r"[ctlsnm]\d|t1[0-2]|(?:cd|il|mir|hpv|hsv|hiv)\d+")
 # Not "(Bayer 2000)", which may be a strength.
 _AUTHOR_YEAR = r"[A-Z][^()\[\];]{1,80}?(?:et al\.?,?|,| (?:and|&) \w+) ?(?:19|20)\d\d[a-z]?"
 _CITATION = re.compile(
@@ -58,8 +61,8 @@ def read_tokens(text: str) -> list[Token]:
 class PieceReader:
     """Reads one text's tokens from left to right, taking the longest phrase at each."""
 
-    def __init__(self, tokens: Sequence[Token], markers: Markers, has_lower_case: bool) -> None:
-        self._tokens, self._markers, self._has_lower_case = tokens, markers, has_lower_case
+    def __init__(self, tokens: Sequence[Token], markers: Markers) -> None:
+        self._tokens, self._markers = tokens, markers
         self._terms, self._minor_topics = lexicon.terms(), topic_class("minor")
 
     def pieces(self) -> list[Piece]:
@@ -165,7 +168,7 @@ class PieceReader:
         return self._stating(label, place)
 
     def _is_identifier(self, place: int) -> bool:
-        """A record's number, or a citation's: "MRN 1234", "Fig. 2", "(12)", "R0042"."""
+        """A record's number, or a citation's: "MRN 1234", "Fig. 2", "(12)", "0042"."""
         tokens = self._tokens
         word, before = tokens[place].word, word_at(tokens, place - 1)
         if before in (".", ":", "no") and place > 1:
@@ -184,7 +187,7 @@ class PieceReader:
         if place == 0 or tokens[place - 1].end != tokens[place].start:
             return False
         is_last = place + 1 == len(tokens) or tokens[place + 1].start > tokens[place].end
-        return is_last and tokens[place - 1].text.isupper() and self._has_lower_case
+        return is_last and bool(_MARKER.fullmatch(tokens[place - 1].text))
 
     def _phrase(self, place: int) -> tuple[int, list[Piece]]:
         tokens = self._tokens
@@ -227,23 +230,20 @@ class PieceReader:
         return False
 
     def _is_symbol(self, place: int) -> bool:
-        """AS, OR and "drug A" are not function words."""
+        """AS, OR and "drug A" are not function words, except in text that is all in capitals."""
         token = self._tokens[place]
-        if not token.text.isupper() or not self._has_lower_case or len(token.word) > 2:
+        if not token.text.isupper() or len(token.word) > 2:
+            return False
+        neighbours = [t.text for t in self._tokens[max(place - 2, 0) : place + 3] if t is not token]
+        if any(map(str.isupper, neighbours)) and not any(map(str.islower, neighbours)):
             return False
         if len(token.word) == 2:
             return word_at(self._tokens, place + 1) != "not"
-        return token.word == "a" and word_at(self._tokens, place - 1) not in (
-            "",
-            ";",
-            *_PUNCTUATION,
-        )
+        return token.word == "a" and word_at(self._tokens, place - 1).isalnum()
 
     def _marker_piece(self, marker: Role | Cue | Detail, place: int, size: int) -> Piece:
         if isinstance(marker, Role):
-            last_word = self._tokens[place + size - 1].word
-            piece = self._plain(marker, place, size)
-            return piece._replace(word="with") if last_word == "with" and size > 1 else piece
+            return self._plain(marker, place, size)
         if isinstance(marker, Detail):
             start, end = self._span(place, size)
             detail = Statement(marker.kind, marker.topic, start, end, marker.value)
@@ -261,15 +261,16 @@ class PieceReader:
         terms = self._listed(root) if root else [Term(topic_of(token.word), ())]
         statements = [self._term(term, place, size) for term in terms]
         statements[0].has_negative_prefix = root is not None
-        statements[0].is_label = self._is_label(token)
+        statements[0].is_label = _is_label(token.word)
         return size, [self._stating(statement, place) for statement in statements]
 
     def _listed(self, word: str) -> list[Term]:
         _, listed = self._terms.match([Token(word, word, 0, 0)], 0)
         return listed[0] if listed else [Term(topic_of(word), ())]
 
-    def _is_label(self, token: Token) -> bool:
-        word = token.word
-        if word.isalpha():
-            return len(word) == 1 or word in ("alpha", "beta", "gamma", "delta")
-        return word[0].isalpha() and not _RECORD_NUMBER.fullmatch(word)
+
+def _is_label(word: str) -> bool:
+    if word.isalpha():
+        return len(word) == 1 or word in ("alpha", "beta", "gamma", "delta")
+    is_record = _RECORD_NUMBER.fullmatch(word) and not _NUMBERED_NAME.fullmatch(word)
+    return word[0].isalpha() and not is_record

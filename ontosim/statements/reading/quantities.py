@@ -119,7 +119,7 @@ def _range(tokens: Sequence[Token], place: int) -> tuple[tuple[float, ...], int]
 
 
 def _schedule(tokens: Sequence[Token], place: int) -> Found | None:
-    """ "[N times] per [N] period", which the shorthand table makes of BID, daily and the rest."""
+    """As "[N times] per [N] period", which the shorthand table makes of BID, daily and the rest."""
     counts, stop = _range(tokens, place)
     if counts and word_at(tokens, stop) in ("times", "time", "x"):
         stop += 1
@@ -217,7 +217,7 @@ def _second_of_ratio(tokens: Sequence[Token], place: int) -> tuple[float, int] |
 
 
 def _past_article(tokens: Sequence[Token], place: int) -> int:
-    """ "Half of a tablet" is half a tablet."""
+    """To the unit in "half of a tablet"."""
     for words in ("of a", "a", "an"):
         size = len(words.split())
         if words_at(tokens, place, size) == words and read_simple_unit(tokens, place + size)[0]:

@@ -62,7 +62,10 @@ CONFLICTS = {
         ("KRAS inhibits BRCA1.", "BRCA1 inhibits KRAS."),
         ("KRAS inhibits BRCA1.", "KRAS is inhibited by BRCA1."),
         ("Switch from warfarin to aspirin.", "Switch from aspirin to warfarin."),
-        ("Mortality was higher in men than in women.", "Mortality was higher in women than in men."),
+        (
+            "Mortality was higher in men than in women.",
+            "Mortality was higher in women than in men.",
+        ),
         ("Transferred to the ICU.", "Transferred from the ICU."),
     ],
     "concept": [
@@ -134,13 +137,17 @@ def test_agreements(small, a, b):
 
 
 def test_whole_words_are_quoted(small):
-    assert small.conflicts("Lisinopril-10 mg", "Lisinopril-20 mg") == [("quantity", "10 mg", "20 mg")]
+    assert small.conflicts("Lisinopril-10 mg", "Lisinopril-20 mg") == [
+        ("quantity", "10 mg", "20 mg")
+    ]
     assert small.conflicts("It isn't infected.", "It is infected.")[0].a == "isn't infected"
     assert small.conflicts("hypertension", "hypotension")[0][1:] == ("hypertension", "hypotension")
 
 
 def test_one_changed_dose_is_found_in_a_long_note(small):
-    lines = [f"Ward{chr(97 + n % 26) * (2 + n // 26)} has {n} beds and no fever." for n in range(200)]
+    lines = [
+        f"Ward{chr(97 + n % 26) * (2 + n // 26)} has {n} beds and no fever." for n in range(200)
+    ]
     a, b = ("\n".join([*lines[:150], f"Aspirin {mg} mg.", *lines[150:]]) for mg in (81, 325))
     assert small.conflicts(a, b) == [("quantity", "81 mg", "325 mg")]
 
@@ -159,7 +166,7 @@ def test_the_labelled_cases(starter):
 
 
 WORDS = sorted({row[-1] for table in TABLES.glob("*.tsv") for row in rows(table.stem)})
-MARKS = [*"0 1 2 3 12 2020 0.5 1/2 ½ . , : - / ( ) % ? fever May March half one ² ٣".split(), "\n"]
+MARKS = [*["0", "1", "2", "3", "12", "2020", "0.5", "1/2", "½", ".", ",", ":", "-", "/", "(", ")", "%", "?", "fever", "May", "March", "half", "one", "²", "٣"], "\n"]
 TEXTS = st.lists(st.sampled_from(WORDS) | st.sampled_from(MARKS), max_size=12).map(" ".join)
 
 
@@ -190,5 +197,3 @@ def test_search_finds_a_synonym_among_many(run, tmp_path):
     path = samples.write(tmp_path / "notes.txt", "\n".join([*filler, "", "Myocardial infarction."]))
     (hit,) = run.json("search", "heart attack", path, "--method", "fast", "-k", 1)["results"]
     assert (hit["line"], hit["text"]) == (602, "Myocardial infarction.")
-
-

@@ -61,13 +61,17 @@ def test_the_index_finds_what_comparing_every_pair_finds(small):
     texts = list(dict.fromkeys(text for pair in SAME + DIFFERENT for text in pair))
     random.Random(0).shuffle(texts)
     pairs = list(combinations(range(len(texts)), 2))
-    compared = statement_reader(ontologies_of(small)).compare([(texts[i], texts[j]) for i, j in pairs])
+    compared = statement_reader(ontologies_of(small)).compare(
+        [(texts[i], texts[j]) for i, j in pairs]
+    )
     proven = [list(pair) for pair, c in zip(pairs, compared, strict=True) if c.proof is not None]
     assert small.dedupe(texts) == proven and len(proven) == len(SAME)
 
 
 def test_a_vague_sentence_does_not_join_two_that_differ(small):
-    assert small.dedupe(["The patient has a cough.", "He has a cough.", "She has a cough."]) == [[0, 1]]
+    assert small.dedupe(["The patient has a cough.", "He has a cough.", "She has a cough."]) == [
+        [0, 1]
+    ]
     assert small.dedupe(["Warfarin.", "Was on warfarin.", "Is on warfarin."]) == [[0, 1]]
 
 
