@@ -188,7 +188,7 @@ def _by_topic(statements: Sequence[Statement]) -> dict[Hashable, list[Statement]
 def _by_mention(passage: Passage) -> dict[ConceptSpan, list[Statement]]:
     found = defaultdict(list)
     for statement in passage.statements:
-        if statement.mention:
+        if statement.mention and statement.mention.is_sure:
             found[statement.mention].append(statement)
     return found
 
@@ -231,7 +231,7 @@ def _with_concepts(passage: Passage, concepts: set[str]) -> list[Statement]:
         return passage.statements
     for statement in passage.statements:
         mention = statement.mention
-        if mention is None or mention.concept not in concepts:
+        if mention is None or not mention.is_sure or mention.concept not in concepts:
             copies[statement] = replace(statement)
             continue
         if mention not in merged:

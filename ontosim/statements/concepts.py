@@ -8,7 +8,7 @@ from ontosim.statements.records import ConceptSpan
 
 class Concepts(Protocol):
     def mentions(self, texts: Sequence[str]) -> list[list[ConceptSpan]]:
-        """The spans of each text that surely name a concept."""
+        """The spans of each text that name a concept."""
 
     def is_broader(self, concept: str, other: str) -> bool:
         """Whether `other` is a kind or a part of `concept`."""

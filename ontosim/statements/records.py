@@ -57,6 +57,7 @@ class ConceptSpan(NamedTuple):
     start: int
     end: int
     concept: str
+    is_sure: bool = True  # or else the words may mean something narrower, or something else
 
 
 class Pole(NamedTuple):

@@ -15,12 +15,14 @@ from ontosim.statements.reader import StatementReader
 from ontosim.statements.reading.lexicon import Cue
 from ontosim.statements.records import ConceptSpan
 
+LEAST_CONFIDENCE = 0.5  # of a mention that may stand for a synonym
 _GUESSES = ("broader", "approximate")
 # MeSH's anatomy, organisms, diseases, chemicals and procedures. Its other trees are more mixed.
 _MESH_CATEGORIES = "ABCDE"
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
 _MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS, _MESH_BODY_REGIONS = "D27", "F03", "A01"
-_MESH_PROTEINS, _GENE = {"D08", "D12"}, "gene"
+_MESH_PROTEINS, _GENE = {"D06", "D08", "D12", "D23"}, "gene"
+_MOST_FORMS_OF_A_PROTEIN = 4
 
 
 def statement_reader(ontologies: Ontologies) -> StatementReader:
@@ -68,7 +70,7 @@ class StoredConcepts:
             return [[] for _ in texts]
         setup = self._ontologies.link_setup(None, "dictionary")
         linked = find_mentions(self._ontologies.linker, texts, setup)
-        return [[_span(m) for m in found if m.match not in _GUESSES] for found in linked]
+        return [list(map(_span, found)) for found in linked]
 
     def is_broader(self, concept: str, other: str) -> bool:
         return concept != other and concept in self._facts(other).ancestors
@@ -97,7 +99,9 @@ class StoredConcepts:
 
 
 def _span(mention: Mention) -> ConceptSpan:
-    return ConceptSpan(mention.start, mention.end, f"{mention.ontologies[0]} {mention.ids[0]}")
+    concept = f"{mention.ontologies[0]} {mention.ids[0]}"
+    is_sure = mention.match not in _GUESSES and mention.confidence >= LEAST_CONFIDENCE
+    return ConceptSpan(mention.start, mention.end, concept, is_sure)
 
 
 def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozenset[str]:
@@ -114,8 +118,9 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
         return frozenset([_MESH_DRUG_CLASSES])
     sorts = set(map(_mesh_sort, trees))
     # One protein is an alternative to a gene. A family of them may hold it.
-    if trees & _MESH_PROTEINS and not np.isin(nodes, stored.taxonomy.parents.values).any():
-        sorts.add(_GENE)
+    if trees & _MESH_PROTEINS:
+        below = np.count_nonzero(stored.taxonomy.ancestors.values == nodes[0]) - 1
+        sorts |= {_GENE} if below <= _MOST_FORMS_OF_A_PROTEIN else set()
     return frozenset(sorts)
 
 

@@ -90,9 +90,11 @@ def _contradicts(
         return False
     if context == Context.NEGATED:
         is_over = Context.HISTORICAL in y.context and _denies_only_now(alignment, x)
+        if y.tense == Tense.PLANNED and not x.tense & Tense.PLANNED:
+            return False  # it has not happened yet
         return not (is_over or setting.is_reversed() or Context.HYPOTHETICAL in differences)
     if context == Context.HISTORICAL:
-        if Context.CURRENT in y.context:
+        if Context.CURRENT in y.context or y.tense == Tense.PLANNED:
             return True
         item = alignment.side_of(y).item_of(y)
         if any(s.value in ("today", "tonight", "morning") for s in item):

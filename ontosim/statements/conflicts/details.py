@@ -37,6 +37,8 @@ def _have_one_subject(alignment: Alignment, x: Statement, y: Statement) -> bool:
         return False
     if _has_own_origin(alignment, x) != _has_own_origin(alignment, y):
         return False
+    if x.kind == Kind.QUANTITY and (x.preposition == "from") != (y.preposition == "from"):
+        return False  # one is the earlier value
     if x.topic == "side":
         return setting.is_shared() and setting.is_otherwise_alike()
     if x.subject and y.subject and alignment.partner.get(x.subject) is y.subject:

@@ -171,6 +171,8 @@ class Setting:
             return share_head and u.preposition == v.preposition == "in"
         if share_head or alignment.are_alternatives(u, v):
             return True
+        if u.topic[-1].isdigit() and v.topic[-1].isdigit():  # as p53 and CDK2
+            return True
         if u is self._x.subject and v is self._y.subject:
             return True
         if {u.preposition, v.preposition} & {"", "of"}:

@@ -1,5 +1,6 @@
 """Opposite words, swapped roles, and one concept in another's place."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
@@ -111,9 +112,8 @@ def opposed_directions(alignment: Alignment) -> Iterator[Conflict]:
 
 
 def substitution(alignment: Alignment) -> Iterator[Conflict]:
-    """Some assertion must be shared: "has asthma" and "has eczema" may both be true."""
     pairs = alignment.pairs
-    if all(x.is_denied for x, _ in pairs) or any(x.is_denied != y.is_denied for x, y in pairs):
+    if any(x.is_denied != y.is_denied for x, y in pairs):
         return
     if not all(says_the_same(x, y) or share_a_pole(x, y) for x, y in pairs):
         return
@@ -125,9 +125,23 @@ def substitution(alignment: Alignment) -> Iterator[Conflict]:
         rest = [s for s in ours + theirs if not _in_one_name(s, x) and not _in_one_name(s, y)]
         if len(rest) > len(pairs) // _MATCHES_FOR_A_DIFFERENCE:
             continue
+        if not _share_an_assertion(alignment, x, y):
+            continue
         if (x.context.keys() ^ y.context.keys()) <= {Context.CURRENT} and _differ(alignment, x, y):
             yield conflict(alignment, Kind.CONCEPT, [x], [y], whole_names=True)
             return
+
+
+def _share_an_assertion(alignment: Alignment, x: Statement, y: Statement) -> bool:
+    """Or else the very same words around the two. To deny two things is no disagreement."""
+    if any(not statement.is_denied for statement, _ in alignment.pairs):
+        return True
+    frames = []
+    for statement in (x, y):
+        text, name = alignment.side_of(statement).passage.text, statement.mention or statement
+        words = re.findall(r"\w+", f"{text[: name.start]} {text[name.end :]}".lower())
+        frames.append([word for word in words if word not in ("a", "an")])
+    return not x.is_denied and frames[0] == frames[1] != []
 
 
 def _in_one_name(statement: Statement, other: Statement) -> bool:

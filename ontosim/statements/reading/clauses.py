@@ -121,7 +121,9 @@ def statements_of(item: Item) -> list[Statement]:
 
 def mark_prepositions(item: Item) -> None:
     preposition, has_subject, is_object = "", False, False
-    for piece in item:
+    for previous, piece in zip([None, *item], item, strict=False):
+        if previous and previous.statement and piece.word.endswith("ed"):
+            preposition = ""  # a verb, as in "loss of PTEN increased growth"
         if piece.role == Role.PREPOSITION:
             preposition = piece.word
         elif piece.role in (Role.VERB, Role.COLON):

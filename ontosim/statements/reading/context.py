@@ -82,16 +82,19 @@ class _ForwardScope:
         if piece.statement and not self._is_paused:
             piece.statement.context[self._context] = self._cue.span
             self._taken.append(piece)
-        elif piece.role == Role.VERB and self._taken:
+        elif piece.role == Role.VERB and self._has_term():
             self._is_paused = False
             return self._passes_verbs
-        elif piece.role == Role.SUBJECT and self._taken:
+        elif piece.role == Role.SUBJECT and self._has_term():
             return False
         elif piece.role == Role.COLON and self._context in _ENDS_AT_PREPOSITION:
-            return not any(p.statement and not p.statement.is_minor for p in self._taken)
+            return not self._has_term()
         elif piece.role == Role.PREPOSITION and self._context in _ENDS_AT_PREPOSITION:
             self._is_paused = self._is_paused or not self._passes(piece.word)
         return True
+
+    def _has_term(self) -> bool:
+        return any(piece.statement and not piece.statement.is_minor for piece in self._taken)
 
     def _passes(self, preposition: str) -> bool:
         """It does in "no fracture of the femur", "not on warfarin" and "not treated with it"."""

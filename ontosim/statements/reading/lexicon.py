@@ -118,7 +118,8 @@ def terms() -> PhraseTable[list[Term]]:
     table: PhraseTable[list[Term]] = PhraseTable(uninflected)
     for phrase, words in preferred.items():
         parts = [preferred.get(word, word) for word in words.split()]
-        table.add(phrase, [Term(topic_of(part), tuple(poles.get(part, ()))) for part in parts])
+        own = poles.get(phrase, []) if phrase != words else []
+        table.add(phrase, [Term(topic_of(part), (*poles.get(part, ()), *own)) for part in parts])
     return table
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ontosim.statements.reading import clauses
 from ontosim.statements.reading.context import apply_cues
-from ontosim.statements.reading.lexicon import Markers, topic_of, word_class
+from ontosim.statements.reading.lexicon import Markers, topic_class, topic_of, word_class
 from ontosim.statements.reading.pieces import Piece, PieceReader, read_tokens
 from ontosim.statements.reading.tense import read_tense
 from ontosim.statements.reading.tokens import Token
-from ontosim.statements.records import ConceptSpan, Kind, Passage, Span, Statement
+from ontosim.statements.records import ConceptSpan, Kind, Passage, Pole, Span, Statement
 from ontosim.support.slices import checkpoint
+
+_COURSES = {"improv": True, "worsen": False}  # by stem, whether it is for the better
 
 
 def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = ()) -> Passage:
@@ -41,6 +43,7 @@ def _statements(item: clauses.Item, idle_cues: Sequence[Piece]) -> list[Statemen
     stated = [*clauses.either_or(item), *_without_repeats(clauses.in_active_order(item))]
     stated = _without_light_causes(stated)
     _count_tablets(stated)
+    _give_course_a_level(stated)
     for piece in idle_cues:
         topic = piece.cue.context if piece.cue else piece.word
         stated.append(Statement(Kind.CONCEPT, topic, *piece.span, is_minor=True))
@@ -68,6 +71,16 @@ def _without_light_causes(statements: list[Statement]) -> list[Statement]:
         if cause.topic == topic_of("cause") and is_change and what.preposition in ("in", "of"):
             return [statement for statement in statements if statement is not cause]
     return statements
+
+
+def _give_course_a_level(statements: Sequence[Statement]) -> None:
+    """To improve survival is to raise it, and to improve pain is to lower it."""
+    changes = [s for s in statements if s.topic in _COURSES]
+    topics = {statement.topic for statement in statements} if changes else set()
+    is_good, is_bad = (not topics.isdisjoint(topic_class(name)) for name in ("good", "bad"))
+    if is_good != is_bad:
+        for change in changes:
+            change.poles += (Pole("level", "up" if _COURSES[change.topic] == is_good else "down"),)
 
 
 def _count_tablets(statements: Sequence[Statement]) -> None:

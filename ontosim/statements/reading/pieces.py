@@ -8,6 +8,7 @@ from ontosim.statements.reading import lexicon
 from ontosim.statements.reading.lexicon import (
     Cue,
     Detail,
+    Direction,
     Markers,
     Role,
     Term,
@@ -146,10 +147,8 @@ class PieceReader:
 
     def _is_patient_as_object(self, place: int) -> bool:
         """The patient goes without saying, but not in "the nurse struck the patient"."""
-        tokens = self._tokens
-        if place == 0 or words_at(tokens, place + 1, 2) not in ("patient", "patient ."):
-            return False
-        return not self._markers.phrases.match(tokens, place - 1)[0]
+        is_last = words_at(self._tokens, place + 1, 2) in ("patient", "patient .")
+        return is_last and self._follows_term(place)
 
     def _is_article(self, place: int) -> bool:
         """Not in "vitamin a deficiency", but in "give the drug a try"."""
@@ -216,11 +215,17 @@ class PieceReader:
             return 0, ()
         if isinstance(markers[0], Cue):
             is_cue = not self._is_pseudo_cue(place)
+            if markers[0].direction == Direction.PREVIOUS:  # "pain free", but "no free air"
+                is_cue = is_cue and self._follows_term(place)
             markers = [marker for marker in markers if isinstance(marker, Cue) == is_cue]
             return (size, markers) if markers else (0, ())
         if isinstance(markers[0], Role) and size == 1 and self._is_symbol(place):
             return 0, ()
         return size, markers
+
+    def _follows_term(self, place: int) -> bool:
+        is_word = word_at(self._tokens, place - 1).isalnum()
+        return is_word and not self._markers.phrases.match(self._tokens, place - 1)[0]
 
     def _is_pseudo_cue(self, place: int) -> bool:
         """Whether the word is inside a phrase such as "gram negative"."""

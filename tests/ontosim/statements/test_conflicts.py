@@ -70,6 +70,7 @@ CONFLICTS = {
     ],
     "concept": [
         ("Admitted with a stroke.", "Admitted with a heart attack."),
+        ("He had a stroke.", "He had a heart attack."),
         ("Chronic hepatitis B.", "Chronic hepatitis C."),
     ],
     "opposites": [
@@ -105,7 +106,7 @@ AGREEMENTS = [
     ("We enrolled 120 patients.", "The gene has 12 exons."),
     ("Take 20 mg per day.", "Take 20 mg daily."),
     ("Admitted with vascular disease.", "Admitted with a stroke."),
-    ("He had a stroke.", "He had a heart attack."),
+    ("He denies a stroke.", "He denies a heart attack."),
     ("No chest pain.", "Reports abdominal pain."),
     ("No pneumothorax on the left.", "Small right pneumothorax."),
     ("Left knee is swollen.", "Right knee is normal."),
