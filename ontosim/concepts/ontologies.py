@@ -11,6 +11,7 @@ from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.concepts.linker import Linker, LinkSetup
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.terms import TermResolver
+from ontosim.support.cue import Cue
 from ontosim.support.locations import named_store
 from ontosim.support.old_starter import old_starter_notices
 from ontosim.support.sequences import listed
@@ -46,7 +47,7 @@ class Ontologies(Mapping[str, Ontology]):
         self,
         path: Path,
         when_missing: Callable[[Path], object] | None = None,
-        cues: Sequence[tuple[str, str, str]] = (),
+        cues: Sequence[Cue] = (),
     ) -> None:
         self.path = path
         self.cues = cues  # the user's own, for reading statements
@@ -170,9 +171,7 @@ class Ontologies(Mapping[str, Ontology]):
         return parts[name]
 
 
-def _reopen(
-    path: Path, fingerprints: dict[str, str] | None, cues: Sequence[tuple[str, str, str]]
-) -> Ontologies:
+def _reopen(path: Path, fingerprints: dict[str, str] | None, cues: Sequence[Cue]) -> Ontologies:
     """At the same path, or on another machine at its own ONTOSIM_STORE."""
     ontologies = Ontologies(path if path.exists() else named_store(None) or path, cues=cues)
     if fingerprints and not fingerprints.items() <= ontologies.fingerprints().items():

@@ -10,9 +10,10 @@ from ontosim.statements.conflicts.setting import share_a_subject
 from ontosim.statements.description import describe
 from ontosim.statements.duplicates import Equivalence, prove_duplicates
 from ontosim.statements.reading.context import mention_contexts
-from ontosim.statements.reading.lexicon import Cue, markers
+from ontosim.statements.reading.lexicon import markers
 from ontosim.statements.reading.passage import read_passage
 from ontosim.statements.records import Conflict, Passage
+from ontosim.support.cue import Cue
 from ontosim.support.limits import check_text
 from ontosim.support.slices import checkpoint
 

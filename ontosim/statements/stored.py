@@ -6,13 +6,10 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.mentions import Mention, find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.statements.reader import StatementReader
-from ontosim.statements.reading.lexicon import Cue
 from ontosim.statements.records import ConceptSpan
 
 LEAST_CONFIDENCE = 0.5  # of a mention that may stand for a synonym
@@ -22,12 +19,12 @@ _MESH_CATEGORIES = "ABCDE"
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
 _MESH_DRUG_CLASSES, _MESH_MENTAL_DISORDERS, _MESH_BODY_REGIONS = "D27", "F03", "A01"
 _MESH_PROTEINS, _GENE = {"D06", "D08", "D12", "D23"}, "gene"
-_MOST_FORMS_OF_A_PROTEIN = 4
+_MOST_FORMS_OF_A_PROTEIN = 2
 
 
 def statement_reader(ontologies: Ontologies) -> StatementReader:
     """With the store's concepts, if there is a store, and its user's cues."""
-    return StatementReader(StoredConcepts(ontologies), [Cue(*row) for row in ontologies.cues])
+    return StatementReader(StoredConcepts(ontologies), ontologies.cues)
 
 
 def with_contexts(
@@ -109,8 +106,7 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
         return frozenset([_GENE])
     if stored.format != "mesh":
         return frozenset(stored.concept(number).types or [stored.name])
-    keys = [row.key for row in stored.nodes(nodes).values()]
-    trees = {key[:3] for key in keys if _TREE_NUMBER.match(key)}
+    trees = {number[:3] for number in _tree_numbers(stored, nodes)}
     if not trees:  # a supplementary record: a chemical, a rare disease or an organism
         return frozenset("BCD")
     # The tree does not say which drugs a class holds, so a class is no alternative to a drug.
@@ -119,9 +115,15 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
     sorts = set(map(_mesh_sort, trees))
     # One protein is an alternative to a gene. A family of them may hold it.
     if trees & _MESH_PROTEINS:
-        below = np.count_nonzero(stored.taxonomy.ancestors.values == nodes[0]) - 1
-        sorts |= {_GENE} if below <= _MOST_FORMS_OF_A_PROTEIN else set()
+        parents = stored.taxonomy.parents
+        children = parents.rows()[parents.values == nodes[0]].tolist()
+        if len(_tree_numbers(stored, children)) <= _MOST_FORMS_OF_A_PROTEIN:
+            sorts.add(_GENE)
     return frozenset(sorts)
+
+
+def _tree_numbers(stored: StoredOntology, nodes: Sequence[int]) -> list[str]:
+    return [row.key for row in stored.nodes(nodes).values() if _TREE_NUMBER.match(row.key)]
 
 
 def _mesh_sort(tree: str) -> str:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ontology_store.errors import InputError
-from ontosim.statements.reading.lexicon import Cue, checked
+from ontosim.statements.reading.lexicon import checked
+from ontosim.support.cue import Cue
 from ontosim.tables.reader import Layout, open_table
 
 

@@ -17,6 +17,7 @@ def find_conflicts(alignment: Alignment) -> list[Conflict]:
     found = [
         *context.context_conflicts(alignment, opposed_items),
         *details.detail_conflicts(alignment),
+        *terms.allergies(alignment),
         *(terms.opposites_conflict(alignment, x, y) for x, y in opposed),
     ]
     # The rest hold only where the passages otherwise match.

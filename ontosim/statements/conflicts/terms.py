@@ -14,7 +14,7 @@ from ontosim.statements.alignment import (
 )
 from ontosim.statements.conflicts.setting import Setting, conflict, is_claim, nearly_all_match
 from ontosim.statements.reading.lexicon import topic_class
-from ontosim.statements.records import Conflict, Context, Kind, Statement
+from ontosim.statements.records import Conflict, Context, Kind, Pole, Statement
 from ontosim.statements.roles import find_swaps
 
 _PREFIXES = [
@@ -84,6 +84,27 @@ def with_other_prefix(topic: str) -> Iterator[str]:
         for own, other in (prefixes, prefixes[::-1]):
             if topic.startswith(own) and len(topic) - len(own) >= _SHORTEST_ROOT:
                 yield other + topic.removeprefix(own)
+
+
+def allergies(alignment: Alignment) -> Iterator[Conflict]:
+    """What one passage has an allergy to, and the other gives."""
+    for pair in alignment.pairs:
+        for x, y in (pair, pair[::-1]):
+            if not x.is_term or x.is_minor or x.poles or x.context or y.context:
+                continue
+            ours = alignment.unmatched(alignment.side_of(x).item_of(x))
+            allergy = [s for s in ours if s.topic in topic_class("allergy") and not s.context]
+            if allergy and _is_given(alignment, y):
+                given = alignment.side_of(y).item_of(y)
+                yield conflict(alignment, Kind.OPPOSITES, [*allergy, x], given)
+
+
+def _is_given(alignment: Alignment, drug: Statement) -> bool:
+    """Whether its item says no more than that, how and what for."""
+    others = main_terms(alignment.unmatched(alignment.side_of(drug).item_of(drug)))
+    return drug.preposition in ("", "on", "of", "with") and all(
+        s.preposition == "for" or Pole("use", "on") in s.poles for s in others
+    )
 
 
 def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:

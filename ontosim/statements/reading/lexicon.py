@@ -12,6 +12,7 @@ from concept_mapper.text.words import normal_form, stem
 from ontology_store.errors import InputError, unknown_choice
 from ontosim.statements.reading.tokens import PhraseTable, Token, tokenize
 from ontosim.statements.records import Context, Kind, Pole
+from ontosim.support.cue import Cue
 
 TABLES = Path(__file__).parent.parent / "tables"
 END_OF_SCOPE, NO_CUE = "end", "none"
@@ -25,12 +26,6 @@ class Direction(StrEnum):
     CLAUSE = "clause"
     PREVIOUS = "previous"  # one word back
     NONE = "none"
-
-
-class Cue(NamedTuple):
-    cue: str
-    context: str
-    direction: str = Direction.FORWARD
 
 
 class Role(StrEnum):

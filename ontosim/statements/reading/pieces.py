@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ontosim.statements.reading import lexicon
 from ontosim.statements.reading.lexicon import (
-    Cue,
     Detail,
     Direction,
     Markers,
@@ -21,6 +20,7 @@ from ontosim.statements.reading.quantities import may_start_quantity, read_quant
 from ontosim.statements.reading.tokens import Token
 from ontosim.statements.reading.units import NO_UNIT, Amount, read_simple_unit
 from ontosim.statements.records import Kind, Span, Statement
+from ontosim.support.cue import Cue
 
 _PUNCTUATION = {",": Role.COMMA, ":": Role.COLON, "\n": Role.LINE_END}
 _PUNCTUATION |= dict.fromkeys(".!", Role.END)
