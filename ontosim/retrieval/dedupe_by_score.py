@@ -10,16 +10,14 @@ import numpy as np
 from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
 from ontosim.concepts.ontologies import Ontologies
-from ontosim.retrieval.candidates import NEIGHBOURS, near_pairs, tfidf
 from ontosim.retrieval.dedupe import Duplicate, distinct_texts, with_copies
+from ontosim.retrieval.neighbours import NEIGHBOURS, near_pairs
 from ontosim.sentences.scorer import SentenceScorer
 from ontosim.statements.conflicts.finder import conflict_form
 from ontosim.statements.reader import StatementReader
 from ontosim.statements.records import Passage
 from ontosim.statements.stored import statement_reader
 
-# A pair is scored if its tf-idf cosine is within this of the threshold's share of the scale.
-_SLACK = 0.65
 _PAIRS_AT_ONCE = 5_000
 
 
@@ -38,7 +36,7 @@ def dedupe_by_score(
 ) -> list[list[Duplicate]]:
     positions = distinct_texts(sentences)
     texts = list(positions)
-    pairs = close_pairs(scorer, ontologies, texts, threshold, progress)
+    pairs = close_pairs(scorer, texts, threshold, progress)
     groups = _Groups(statement_reader(ontologies), texts, {n for a, b, _ in pairs for n in (a, b)})
     for done, pair in enumerate(pairs):
         progress("Checking for conflicts", done, len(pairs))
@@ -46,7 +44,7 @@ def dedupe_by_score(
     # The sentences of a large group may have had no neighbours outside it, so its first looks on.
     firsts = [min(group) for group in groups.all() if len(group) > NEIGHBOURS]
     while len(firsts) > 1:
-        among = close_pairs(scorer, ontologies, [texts[n] for n in firsts], threshold, no_progress)
+        among = close_pairs(scorer, [texts[n] for n in firsts], threshold, no_progress)
         if not sum(groups.join(ClosePair(firsts[a], firsts[b], score)) for a, b, score in among):
             break
         firsts = [min(group) for group in groups.all() if len(group) > NEIGHBOURS]
@@ -55,7 +53,6 @@ def dedupe_by_score(
 
 def close_pairs(
     scorer: SentenceScorer,
-    ontologies: Ontologies,
     texts: Sequence[str],
     threshold: float,
     progress: Progress,
@@ -66,8 +63,7 @@ def close_pairs(
         raise InputError(
             f"The threshold is {threshold}. Give one above {low:g} and up to {high:g}."
         )
-    floor = max((threshold - low) / (high - low) - _SLACK, 0.05)
-    pairs = near_pairs(tfidf(scorer, ontologies, texts, progress), floor, progress)
+    pairs = near_pairs(texts, (threshold - low) / (high - low), progress)
     scores = np.empty(len(pairs))
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         progress("Scoring candidates", start, len(pairs))

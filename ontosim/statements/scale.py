@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from ontosim.statements.reader import Pair, StatementReader
+from ontosim.statements.reading.lexicon import unlisted_topics
 
 TOP, CONFLICT_CEILING, DUPLICATE_FLOOR = 4.0, 3.0, 3.5
 # With a conflict, the scores from here to the top are pressed in under the ceiling.
 CONFLICT_KNEE = 2.5
-# Long texts that score less are not read. Short ones may be duplicates with no word in common.
-LEAST_SCORE_OF_DUPLICATES = 2.0
-SHORT_TEXT = 70
+# Under the knee only a proof would change a score, and reading is spared where none is likely.
+LOW_SCORE = 1.5
+SHORT_TEXT = 100  # characters
 
 
 def adjust_scores(reader: StatementReader, pairs: Sequence[Pair], scores: np.ndarray) -> np.ndarray:
@@ -39,7 +40,13 @@ def explain_adjustment(reader: StatementReader, a: str, b: str, score: float) ->
 
 def _may_change(pair: Pair, score: float) -> bool:
     a, b = pair
-    return a != b and (score >= LEAST_SCORE_OF_DUPLICATES or max(len(a), len(b)) <= SHORT_TEXT)
+    is_short = max(len(a), len(b)) <= SHORT_TEXT
+    if a == b or (score < LOW_SCORE and not is_short):
+        return False
+    if score > CONFLICT_KNEE or (score >= LOW_SCORE and is_short):
+        return True
+    # The method knows the store's synonyms, but not the tables': "NKDA", "q6h", "0.5 g".
+    return unlisted_topics(a) == unlisted_topics(b)
 
 
 def _adjusted(score: float, has_conflict: bool, is_duplicate: bool) -> float:

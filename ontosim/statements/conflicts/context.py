@@ -101,18 +101,21 @@ def _contradicts(
             return True
         is_present = Tense.PRESENT in y.tense and Context.OTHER_PERSON not in y.context
         is_dated = any(s.kind == Kind.TIME for s in item)
-        return is_present and not is_dated and not _says_more(alignment, y)
+        return is_present and not is_dated and not _own_terms(alignment, y)
     if context == Context.HYPOTHETICAL and Tense.PLANNED in y.tense:
         return False
     if y.preposition == "for" != x.preposition:
         return False  # one gives antibiotics "for pneumonia" without being sure of it
+    if all("?" in side.passage.text for side in (alignment.a, alignment.b)):
+        return False  # two questions assert nothing
     is_hedged = y.context.keys() & {Context.UNCERTAIN, Context.HYPOTHETICAL}
-    return not is_hedged and min(setting.left_over_counts()) <= 1
+    return not is_hedged and min(_own_terms(alignment, x), _own_terms(alignment, y)) <= 1
 
 
-def _says_more(alignment: Alignment, statement: Statement) -> bool:
+def _own_terms(alignment: Alignment, statement: Statement) -> int:
+    """How many terms its sentence has that the other passage lacks."""
     sentence = alignment.side_of(statement).sentence_of(statement)
-    return bool(main_terms(alignment.unmatched(sentence)))
+    return len(main_terms(alignment.unmatched(sentence)))
 
 
 def _denies_only_now(alignment: Alignment, x: Statement) -> bool:

@@ -114,13 +114,10 @@ class Setting:
         ours, theirs = (any(s.topic in words for s in own) for own in self._left_over)
         return ours != theirs
 
-    def left_over_counts(self) -> list[int]:
-        return [len(main_terms(statements)) for statements in self._left_over]
-
     def is_otherwise_alike(self) -> bool:
         """The left knee may be swollen and the right normal, so a side alone must differ."""
         pairs = self._pairs()
-        if min(self.left_over_counts()) > len(pairs) // 2:
+        if min(len(main_terms(own)) for own in self._left_over) > len(pairs) // 2:
             return False
         for u, v in pairs:
             if u.is_denied != v.is_denied or (are_opposites(u, v) and is_claim(u, v)):

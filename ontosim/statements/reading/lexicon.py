@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from concept_mapper.text.words import normal_form, stem
 from ontology_store.errors import InputError, unknown_choice
+from ontosim.statements.reading.numbers import can_start_number
 from ontosim.statements.reading.tokens import PhraseTable, Token, tokenize
 from ontosim.statements.records import Context, Kind, Pole
 from ontosim.support.cue import Cue
 
 TABLES = Path(__file__).parent.parent / "tables"
 END_OF_SCOPE, NO_CUE = "end", "none"
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _INFLECTION = re.compile(r"(?<=\w\w[^e])ed$|(?<=\w{3})(?:ing|e)$")
 
 
@@ -116,6 +118,23 @@ def terms() -> PhraseTable[list[Term]]:
         own = poles.get(phrase, []) if phrase != words else []
         table.add(phrase, [Term(topic_of(part), (*poles.get(part, ()), *own)) for part in parts])
     return table
+
+
+def unlisted_topics(text: str) -> set[str]:
+    """The stems of a text's words that are in no table. It takes far less time than reading."""
+    return set(map(_unlisted_topic, _LETTERS.findall(text.lower()))) - {""}
+
+
+@lru_cache(maxsize=50_000)
+def _unlisted_topic(word: str) -> str:
+    is_listed = uninflected(word) in _listed_words() or can_start_number(word)
+    return "" if is_listed else topic_of(word)
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    text = " ".join(path.read_text(encoding="utf-8") for path in TABLES.glob("*.tsv"))
+    return frozenset(map(uninflected, set(_LETTERS.findall(text.lower()))))
 
 
 class Markers:

@@ -116,6 +116,7 @@ AGREEMENTS = [
     ("Five-year survival was 60%.", "One-year survival was 85%."),
     ("Allergic to penicillin.", "Avoid penicillin."),
     ("Allergic to penicillin.", "Penicillin causes a rash."),
+    ("Am I pregnant?", "Could I be pregnant?"),
     ("He quit smoking.", "He is a former smoker."),
     ("Do not stop warfarin.", "Continue warfarin."),
     ("Mortality was higher in men than in women.", "Mortality was lower in women than in men."),

@@ -18,6 +18,11 @@ def test_the_step_keeps_the_order_of_scores(pair, expected):
     assert adjust_scores(StatementReader(), [pair] * 4, np.array(SCORES)).tolist() == expected
 
 
+def test_duplicates_with_no_word_in_common_are_still_raised():
+    pairs = [("NKDA", "No known drug allergies."), ("F/u in 14 days", "Follow up in two weeks.")]
+    assert adjust_scores(StatementReader(), pairs, np.zeros(2)).tolist() == [3.5, 3.5]
+
+
 def test_fast_takes_the_step_and_shows_it(starter):
     scorer = starter.scorer("fast")
     conflict, duplicate = scorer.score([CONFLICT, DUPLICATE])
