@@ -171,7 +171,7 @@ def test_the_labelled_cases(starter):
 
 
 WORDS = sorted({row[-1] for table in TABLES.glob("*.tsv") for row in rows(table.stem)})
-MARKS = [*["0", "1", "2", "3", "12", "2020", "0.5", "1/2", "½", ".", ",", ":", "-", "/", "(", ")", "%", "?", "fever", "May", "March", "half", "one", "²", "٣"], "\n"]
+MARKS = [*"0123½²٣.,:-/()%?\n", "12", "2020", "0.5", "1/2", "fever", "May", "March", "half", "one"]
 TEXTS = st.lists(st.sampled_from(WORDS) | st.sampled_from(MARKS), max_size=12).map(" ".join)
 
 
