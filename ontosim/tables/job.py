@@ -14,7 +14,7 @@ Pairs = list[tuple[str, str]]
 class Scored(NamedTuple):
     scores: np.ndarray  # by pair, then by measure or method; NaN where there is none
     details: list[dict[str, Any]]  # by pair; empty unless the job asks for them
-    taken: dict[str, dict[str, str]]  # the concept for each term that the linker guessed
+    taken: dict[str, dict[str, Any]]  # the concept for each term that the mapper guessed
     unknown: list[str]
     notices: Sequence[str] = ()
 

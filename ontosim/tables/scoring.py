@@ -29,7 +29,7 @@ class TableScoring:
 
     def __init__(self, table: Table, columns: tuple[int, int], job: Job) -> None:
         self.table, self._columns, self._job = table, columns, job
-        self.taken: dict[str, dict[str, str]] = {}
+        self.taken: dict[str, dict[str, Any]] = {}
         self.unknown: dict[str, None] = {}
         self._notices: dict[str, None] = {}
         self.unscored = self.first_unscored = 0

@@ -182,14 +182,14 @@ export class FilesView extends View {
     remember();
   }
 
-  draw({ name, ending, content, rows, notices, names, first_rows: firstRows }, { kind }) {
+  draw({ name, ending, content, notices, names, first_rows: firstRows }, { kind }) {
     URL.revokeObjectURL(this.downloadAddress);
     const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
     this.downloadAddress = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     const download = `${name.replace(/(\.[^.]*)?(\.gz)?$/, "")}-${kind === "map" ? "concepts" : "scores"}${ending}`;
     const more = notices.slice(NOTICES_IN_VIEW);
     return [
-      element("p", {}, element("a", { className: "button", href: this.downloadAddress, download }, `Download ${download}`), ` ${counted(rows, "row")}`),
+      element("p", {}, element("a", { className: "button", href: this.downloadAddress, download }, `Download ${download}`)),
       element("div", { className: "scroll", tabIndex: 0, role: "region", ariaLabel: "The first results" }, table("preview", names, firstRows)),
       list(notices.slice(0, NOTICES_IN_VIEW), "notices"),
       more.length > 0 && folded(`${more.length} more`, list(more, "notices")),

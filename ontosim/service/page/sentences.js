@@ -98,7 +98,7 @@ function matches({ units, unit_kind: kind, matches: found }) {
 function unmatched({ statements }, compared) {
   const sides = statements?.unmatched ?? compared?.unmatched.map((places, side) => places.map((place) => compared.units[side][place]));
   return sides && element("div", { className: "two" }, sides.map((own, side) =>
-    note(`Unmatched in ${"AB"[side]}: ${own.map(({ text }) => text).join(", ") || "nothing"}`)));
+    note(`${statements ? "Said only" : "Unmatched"} in ${"AB"[side]}: ${own.map(({ text }) => text).join(", ") || "nothing"}`)));
 }
 
 const labelled = (concept) => `${concept.name} (${concept.id})`;
@@ -113,8 +113,8 @@ function reason(match, unit, kind) {
 function featureTable({ features, intercept, sum, adjustment, score: total }) {
   const rows = features.map((f) => [f.method, number(f.score), number(f.weight), number(f.contribution)]);
   if (intercept) rows.push(["to start with", "", "", number(intercept)]);
-  const clipped = (adjustment?.before ?? total) - sum;
-  if (Math.abs(clipped) >= 0.005) rows.push(["to keep within the scale", "", "", number(clipped)]);
+  const rescaled = (adjustment?.before ?? total) - sum;
+  if (Math.abs(rescaled) >= 0.005) rows.push(["to bring onto the scale", "", "", number(rescaled)]);
   if (adjustment) rows.push([`for a ${adjustment.reason}`, "", "", number(adjustment.change)]);
   return table("features", ["Feature", "Score", "Weight", "Added"], rows);
 }

@@ -20,7 +20,7 @@ export class Status {
     this.cancel();
     const running = (this.#running = new AbortController());
     this.showProgress("Working…");
-    const slow = setTimeout(() => this.#place.querySelector(".waiting")?.append(" This is slower than usual."), SLOW_SECONDS * 1000);
+    const slow = setTimeout(() => this.#place.querySelector(".waiting")?.append(" This is slower than usual. The first use of an ontology or a model can take a minute."), SLOW_SECONDS * 1000);
     running.signal.addEventListener("abort", () => clearTimeout(slow));
     let outcome;
     try {

@@ -7,6 +7,7 @@ import { TermBox } from "./term_box.js";
 import { tooLong, View } from "./view.js";
 
 const RIVALS_IN_VIEW = 3;
+const RIVALS_SECONDS = 10;
 
 export class TermsView extends View {
   constructor(info) {
@@ -39,7 +40,9 @@ export class TermsView extends View {
     const body = { pairs, ontology: ontologyOf(inputs) || null, measure: inputs.measure, explain: true };
     const answer = await call("concepts", { body, signal });
     const { ontology, notices, explanations: [reasons] } = answer;
-    const sides = await Promise.all(inputs.terms.map(({ text }, side) => readings(text, reasons.concepts[side], ontology, signal)));
+    const guesses = new Map(Object.entries(answer.taken));
+    const sides = await Promise.all(inputs.terms.map(({ text }, side) =>
+      readings(text, reasons.concepts[side], guesses.get(pairs[0][side]), ontology, signal)));
     return { ontology, notices, reasons, sides, pairs, scores: { [inputs.measure]: answer.scores[0] } };
   }
 
@@ -86,7 +89,7 @@ export class TermsView extends View {
       concept
         ? element("p", {}, `“${text}” was taken for `, conceptLink(ontology, concept), " ", identifier(concept), element("small", { className: "about" }, description(concept)))
         : element("p", {}, `“${text}” is no concept in ${ontology}, so only its words were compared.`),
-      confidence !== null && warning(`That is a guess, with a confidence of ${Math.round(100 * confidence)}%.`),
+      confidence !== null && warning(`The confidence in that is ${Math.round(100 * confidence)}%.`),
       items.length > 0 && [note("Or take:"), list(items.slice(0, RIVALS_IN_VIEW), "rivals")],
       more.length > 0 && folded(`${more.length} more`, list(more, "rivals")));
   }
@@ -113,20 +116,21 @@ const ontologyOf = ({ terms, ontology }) => ontology || (terms.find(({ picked })
 const range = ({ low, high }) => (high === null ? `${low} up` : `${low} to ${high}`);
 
 // The concept that was taken for a text, and the others that the text could mean.
-async function readings(text, taken, ontology, signal) {
+async function readings(text, concept, guess, ontology, signal) {
   const lookUp = (terms) => call("lookup", { body: { terms, ontology, exact: true }, signal }).then(({ concepts }) => concepts.flat());
-  const [senses, { mappings: [{ candidates }] }] = await Promise.all([
-    lookUp([text]).catch(() => []), // it is no exact name
-    call("map", { body: { terms: [text], ontology }, signal }),
+  // The score stands without either: the text may be no exact name, and the mapper may be indexing.
+  const [senses, candidates] = await Promise.all([
+    lookUp([text]).catch(() => []),
+    call("map", { body: { terms: [text], ontology }, signal, seconds: RIVALS_SECONDS })
+      .then(({ mappings }) => mappings[0].candidates, () => guess?.rivals ?? []),
   ]);
-  const ids = new Set([taken, ...candidates].filter(Boolean).map(({ id }) => id));
+  const ids = new Set([concept, ...candidates].filter(Boolean).map(({ id }) => id));
   for (const { id } of senses) ids.delete(id);
   const all = [...senses, ...(await lookUp([...ids]))].map(({ id, name, definition, parents }) => ({ id, name, definition, parents }));
-  const isGuess = senses.length === 0;
   return {
-    concept: all.find(({ id }) => id === taken?.id) ?? null,
-    confidence: (isGuess && candidates.find(({ id }) => id === taken?.id)?.confidence) || null,
-    rivals: all.filter(({ id }) => id !== taken?.id),
+    concept: all.find(({ id }) => id === concept?.id) ?? null,
+    confidence: guess?.confidence ?? null,
+    rivals: all.filter(({ id }) => id !== concept?.id),
   };
 }
 
