@@ -11,6 +11,7 @@ from ontosim.concepts.mapping import DEFAULT_K, DEFAULT_MIN_CONFIDENCE, TermMapp
 from ontosim.concepts.mentions import Mention, find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.concepts.ontology import Ontology
+from ontosim.support.cue import Cue
 from ontosim.support.locations import StrPath, store_path
 from ontosim.support.sequences import rows_of, texts_of
 
@@ -291,7 +292,7 @@ def open(path: StrPath | None = None, *, cues: StrPath | None = None) -> Store:
     return Store(store_path(path), cues=cues)
 
 
-def _read_cues(path: StrPath | None) -> Sequence[tuple[str, str, str]]:
+def _read_cues(path: StrPath | None) -> Sequence[Cue]:
     if path is None:
         return ()
     from ontosim.tables.cues import read_cues
