@@ -30,3 +30,18 @@ def test_the_default_methods_use_its_synonyms(store, method, request):
     pairs = [("She takes aspirin.", f"She takes {name}.") for name in ("Zorvexal", "Quillamy")]
     synonym, other = store.scorer(method).score(pairs)
     assert synonym > other + 0.5
+
+
+def test_names_and_codes_map_to_cuis(store):
+    mapped = store.map(["zorvexal 500 mg", "rxnorm:1191", "MESH:D900010"])
+    assert [mapping.candidates[0].id for mapping in mapped] == [ASPIRIN, ASPIRIN, STROKE]
+
+
+def test_the_graph_queries_and_related_take_its_names(store):
+    umls = store["umls"]
+    assert umls.is_a("Quillamy", "Vascular Diseases")
+    assert not umls.is_a("RXNORM:1191", "Vascular Diseases")
+    near, far = (
+        umls.similarity("Quillamy", t, measure="related") for t in ("Hemorrhage", "Retina")
+    )
+    assert near > far
