@@ -1,4 +1,4 @@
-"""dedupe's memory on 100,000 sentences, and what its candidates miss on 3,000.
+"""dedupe's time and memory on 100,000 sentences, and what its candidates miss on 3,000.
 
 Usage: python scripts/benchmark_dedupe.py DATA
 """
@@ -22,9 +22,10 @@ def main(data: Path, folder: Path) -> None:
     everything = distinct_sentences(data, 4 * SENTENCES)
     path = folder / "sentences.txt"
     path.write_text("\n".join(everything[-SENTENCES:]), encoding="utf-8")
-    print(
-        f"{SENTENCES:,} sentences:", run(*ONTOSIM, "dedupe", path, "--method", "fast"), flush=True
-    )
+    by_score = ("--method", "fast", "--threshold", "3.75")
+    for name, flags in (("proof", ()), ("score", by_score)):
+        usage = run(*ONTOSIM, "dedupe", path, *flags)
+        print(f"{SENTENCES:,} sentences by {name}:", usage, flush=True)
 
     # Stretches of running text, since sentences drawn one by one are hardly ever alike.
     starts = np.linspace(0, len(everything) - STRETCH, SAMPLE // STRETCH, dtype=int)

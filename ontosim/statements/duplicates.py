@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ontosim.statements.alignment import Alignment, says_the_same
+from ontosim.statements.alignment import Alignment, Side, says_the_same
 from ontosim.statements.records import Kind, Passage, Statement
 from ontosim.statements.roles import MAX_REORDERED, find_swaps, reordered
 from ontosim.statements.scopes import moves_not, unshared_scopes
@@ -97,7 +97,15 @@ def _keeps_items(alignment: Alignment) -> bool:
     moved = reordered(alignment)
     stays_whole = len({x.item for x in moved}) > 1
     stays_whole = stays_whole and len({alignment.partner[x].item for x in moved}) > 1
-    return stays_whole and _same_items(alignment, moved) and _same_details(alignment)
+    if not stays_whole or _follows_modifier(alignment.a, moved[0]):
+        return False
+    return _same_items(alignment, moved) and _same_details(alignment)
+
+
+def _follows_modifier(side: Side, statement: Statement) -> bool:
+    """In "severe pain and nausea", the first may be all that is severe. A verb takes both."""
+    before = next((s for s in side.item_of(statement) if side.after(s) is statement), None)
+    return before is not None and not side.passage.quote(before).lower().endswith(("ed", "s"))
 
 
 def _same_items(alignment: Alignment, statements: Sequence[Statement]) -> bool:

@@ -113,6 +113,8 @@ def swapped_roles(alignment: Alignment) -> Iterator[Conflict]:
     ours = []
     for x, y in find_swaps(alignment):
         is_matched = all(says_the_same(s, alignment.partner[s]) for s in (x, y))
+        if any(alignment.a.passage.quote(s).endswith("ed") for s in (x, y)):
+            continue  # a verb has no role to trade
         if is_matched and not (x.is_minor and y.is_minor) and not says_the_same(x, y):
             ours += [x, y]
     if ours:

@@ -203,7 +203,9 @@ def in_active_order(item: Item) -> list[Statement]:
                 statement.preposition = ""
             before, after = statements_of(item[:place]), statements_of(item[place + 1 :])
             return [*agent, piece.statement, *before, *(s for s in after if s not in agent)]
-        if place > 0 and item[place - 1].word in word_class("be"):
+        has_object = any(p.statement and p.statement.is_term for p in item[place + 1 : place + 3])
+        has_object = has_object and item[place + 1].role != Role.PREPOSITION
+        if place > 0 and item[place - 1].word in word_class("be") and not has_object:
             before, after = statements_of(item[:place]), statements_of(item[place + 1 :])
             if piece.statement.topic not in topic_class("symmetric"):
                 return [piece.statement, *before, *after]

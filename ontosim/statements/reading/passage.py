@@ -8,7 +8,16 @@ from ontosim.statements.reading.lexicon import Markers, topic_class, topic_of, w
 from ontosim.statements.reading.pieces import Piece, PieceReader, read_tokens
 from ontosim.statements.reading.tense import read_tense
 from ontosim.statements.reading.tokens import Token
-from ontosim.statements.records import ConceptSpan, Kind, Passage, Pole, Span, Statement
+from ontosim.statements.records import (
+    ConceptSpan,
+    Context,
+    Kind,
+    Passage,
+    Pole,
+    Span,
+    Statement,
+    Tense,
+)
 from ontosim.support.slices import checkpoint
 
 _COURSES = {"improv": True, "worsen": False}  # by stem, whether it is for the better
@@ -31,7 +40,8 @@ def read_passage(text: str, markers: Markers, mentions: Sequence[ConceptSpan] = 
                 stated = _statements(item, idle_cues if item is clause[-1] else ())
                 for statement in stated:
                     statement.sentence, statement.clause, statement.item = number, len(spans), items
-                    statement.tense = tense
+                    is_condition = Context.HYPOTHETICAL in statement.context
+                    statement.tense = Tense.UNMARKED if is_condition else tense
                 statements += stated
                 items += 1
             spans.append(Span(clause[0][0].span.start, clause[-1][-1].span.end))

@@ -166,7 +166,7 @@ def _amount(tokens: Sequence[Token], place: int) -> Found | None:
         return _one_of_a_unit(tokens, place)
     is_negative = word == "-" and _is_minus(tokens, place)
     numbers, stop = _range(tokens, place + is_negative)
-    if not numbers or (word == "one" and word_at(tokens, stop) in ("of", "another")):
+    if not numbers or (word == "one" and word_at(tokens, place + 1) in ("of", "another")):
         return None
     if is_negative:
         numbers = (-numbers[0], *numbers[1:])

@@ -1,6 +1,7 @@
 """The tenses that a clause may be in, as far as its verbs tell."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ontosim.statements.reading.lexicon import Role, word_class
 from ontosim.statements.reading.pieces import Piece
@@ -11,7 +12,9 @@ _TO_DO = Tense.ORDER | Tense.PLANNED
 
 
 def read_tense(pieces: Sequence[Piece]) -> Tense:
-    words = [p.word for p in pieces if p.role not in (Role.FILLER, Role.COMMA, Role.AND)]
+    # The verb of "give juice if it is low" is "give".
+    main = takewhile(lambda piece: piece.word not in ("if", "unless"), pieces)
+    words = [p.word for p in main if p.role not in (Role.FILLER, Role.COMMA, Role.AND)]
     if not word_class("planned").isdisjoint(words):
         return Tense.PLANNED
     if not word_class("duty").isdisjoint(words):
