@@ -37,3 +37,10 @@ def test_a_word_is_explained_by_its_likeliest_sense(starter):
     explanation = starter.scorer("wbsm").explain("risk", "risks")
     assert explanation["matches"][0]["ancestor"]["id"].startswith("risk.n.")
     assert explanation["units"][0][0]["concepts"][0]["id"].startswith("risk.n.")
+
+
+def test_other_methods_are_untouched_but_tell_what_one_side_lacks(small):
+    explanation = small.scorer("jaccard").explain("Do not take aspirin", "Take aspirin")
+    assert explanation["score"] == 1
+    assert "negated in A: aspirin" in repr(explanation)
+    assert "stated only in A: not" in repr(explanation)
