@@ -2,17 +2,17 @@
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, groupby
 
 from ontosim.statements.concepts import Concepts
-from ontosim.statements.reading.lexicon import topic_class
-from ontosim.statements.records import ConceptSpan, Kind, Passage, Statement
+from ontosim.statements.matching import says_the_same, share_a_pole
+from ontosim.statements.records import Passage, Statement
+from ontosim.statements.synonyms import with_synonyms_merged
 from ontosim.support.slices import checkpoint
 
 _WINDOW = 6  # statements on either side that count as neighbours
-_RIVALS = 8  # in a long text, how many statements on either side compete for a partner
+_CANDIDATES = 8  # in a long text, how many statements on either side compete for a partner
 
 
 class Side:
@@ -69,8 +69,8 @@ class Alignment:
 
     def __init__(self, a: Passage, b: Passage, concepts: Concepts) -> None:
         self._concepts = concepts
-        shared = _synonymous_mentions(a, b)
-        self.a, self.b = (Side(passage, _with_concepts(passage, shared)) for passage in (a, b))
+        ours, theirs = with_synonyms_merged(a, b)
+        self.a, self.b = Side(a, ours), Side(b, theirs)
         self.partner: dict[Statement, Statement] = {}
         for x, y in chain(self._in_identical_sentences(), self._candidates()):
             if x not in self.partner and y not in self.partner:
@@ -122,7 +122,7 @@ class Alignment:
             ours, theirs = left[topic], right[topic]
             for number, x in enumerate(ours):
                 centre = number * len(theirs) // len(ours)
-                for y in theirs[max(centre - _RIVALS, 0) : centre + _RIVALS + 1]:
+                for y in theirs[max(centre - _CANDIDATES, 0) : centre + _CANDIDATES + 1]:
                     is_only_choice = len(ours) == len(theirs) == 1 and not (x.poles or y.poles)
                     affinity = 1.0 if is_only_choice else self._affinity(x, y)
                     i, j = self.a.place[x], self.b.place[y]
@@ -133,34 +133,15 @@ class Alignment:
     def _affinity(self, x: Statement, y: Statement) -> float:
         ours, theirs = self.a.neighbours(x), self.b.neighbours(y)
         shared = sum(min(weight, theirs.get(key, 0)) for key, weight in ours.items())
-        affinity = (shared + 0.1) * (
-            1.4 if says_the_same(x, y) else 1.2 if share_a_pole(x, y) else 1
-        )
-        return round(affinity * (1.1 if x.context.keys() == y.context.keys() else 1), 9)
-
-
-def main_terms(statements: Iterable[Statement]) -> list[Statement]:
-    return [statement for statement in statements if statement.is_term and not statement.is_minor]
-
-
-def says_the_same(x: Statement, y: Statement) -> bool:
-    """Apart from their context."""
-    if x.topic != y.topic:
-        return False
-    if x.value is None or isinstance(x.value, str):
-        return x.value == y.value
-    return x.value.equals(y.value)
-
-
-def share_a_pole(x: Statement, y: Statement) -> bool:
-    return any(pole in y.poles for pole in x.poles)
-
-
-def are_opposites(x: Statement, y: Statement) -> bool:
-    """On one axis, and not at one pole of any."""
-    if share_a_pole(x, y):
-        return False
-    return bool({pole.axis for pole in x.poles} & {pole.axis for pole in y.poles})
+        # Neighbours decide. Likeness only tips the balance, or no difference would be found.
+        affinity = shared + 0.1
+        if says_the_same(x, y):
+            affinity *= 1.4
+        elif share_a_pole(x, y):
+            affinity *= 1.2
+        if x.context.keys() == y.context.keys():
+            affinity *= 1.1
+        return round(affinity, 9)
 
 
 def _may_abbreviate(short: str, long: str) -> bool:
@@ -183,72 +164,3 @@ def _by_topic(statements: Sequence[Statement]) -> dict[Hashable, list[Statement]
         for pole in statement.poles:
             found[pole.axis].append(statement)
     return found
-
-
-def _by_mention(passage: Passage) -> dict[ConceptSpan, list[Statement]]:
-    found = defaultdict(list)
-    for statement in passage.statements:
-        if statement.mention and statement.mention.is_sure:
-            found[statement.mention].append(statement)
-    return found
-
-
-def _synonymous_mentions(a: Passage, b: Passage) -> set[str]:
-    """The concepts that the two name in different words."""
-    wordings: list[dict[str, list[Statement]]] = [
-        {mention.concept: words for mention, words in _by_mention(passage).items()}
-        for passage in (a, b)
-    ]
-    shared = wordings[0].keys() & wordings[1].keys()
-    return {concept for concept in shared if _are_synonyms(*(w[concept] for w in wordings))}
-
-
-def _are_synonyms(ours: Sequence[Statement], theirs: Sequence[Statement]) -> bool:
-    """A vocabulary also files narrower things under a concept, as it does both ventricles."""
-    extra = [
-        [x for x in these if not any(says_the_same(x, y) for y in those)]
-        for these, those in ((ours, theirs), (theirs, ours))
-    ]
-    if not (extra[0] and extra[1]):
-        return False
-    if len(extra[0]) == len(ours) and len(extra[1]) == len(theirs):
-        return not any(are_opposites(x, y) for x in ours for y in theirs)
-    return not any(map(_narrows, extra[0] + extra[1]))
-
-
-def _narrows(statement: Statement) -> bool:
-    if not statement.is_term or statement.is_label or statement.has_negative_prefix:
-        return True
-    is_contrast = any(pole.axis != "outcome" for pole in statement.poles)
-    return is_contrast or statement.topic in topic_class("salt")
-
-
-def _with_concepts(passage: Passage, concepts: set[str]) -> list[Statement]:
-    """Copies, in which the words of a mention of these concepts are one statement."""
-    copies: dict[Statement | None, Statement] = {}
-    merged: dict[ConceptSpan, Statement] = {}
-    if not concepts:
-        return passage.statements
-    for statement in passage.statements:
-        mention = statement.mention
-        if mention is None or not mention.is_sure or mention.concept not in concepts:
-            copies[statement] = replace(statement)
-            continue
-        if mention not in merged:
-            merged[mention] = replace(
-                statement,
-                kind=Kind.CONCEPT,
-                topic=mention.concept,
-                start=mention.start,
-                end=mention.end,
-                value=None,
-                poles=(),
-                is_minor=False,
-                has_negative_prefix=False,
-                subject=None,
-            )
-        copies[statement] = merged[mention]
-    statements = list(dict.fromkeys(copies.values()))
-    for statement in statements:
-        statement.subject = copies.get(statement.subject)
-    return statements

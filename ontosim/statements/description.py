@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ontosim.statements.alignment import Alignment, Side, says_the_same
+from ontosim.statements.alignment import Alignment, Side
+from ontosim.statements.matching import says_the_same
 from ontosim.statements.reading.context import reported_context
 from ontosim.statements.records import Passage, Span, Statement
 from ontosim.statements.scopes import unshared_scopes

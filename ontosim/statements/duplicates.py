@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ontosim.statements.alignment import Alignment, Side, says_the_same
+from ontosim.statements.alignment import Alignment, Side
+from ontosim.statements.matching import says_the_same
 from ontosim.statements.records import Kind, Passage, Statement
 from ontosim.statements.roles import MAX_REORDERED, find_swaps, reordered
 from ontosim.statements.scopes import moves_not, unshared_scopes
 
 # Before a number, any other two prepositions differ: "reduced by half", "reduced to half".
 _WEAK_PREPOSITIONS = {"", "of", "at", "with", "as"}
+_WEAK_BEFORE_TIMES = {"", "of", "on"}  # "at two weeks" is not "for two weeks"
 # Before a term, most are the writer's choice. These are not.
 _STRONG_PREPOSITIONS = ({"to", "by"}, {"with", "for"}, {"to", "in"}, {"by", "for"}, {"to", "on"})
 
@@ -55,12 +57,8 @@ def _match(alignment: Alignment, x: Statement, y: Statement) -> bool:
     prepositions = {x.preposition, y.preposition}
     if x.is_term:
         return prepositions not in _STRONG_PREPOSITIONS
-    if x.topic == "time":  # "at two weeks", "for two weeks" and "in two weeks" all differ
-        prepositions = {"for" if word == "over" else word for word in prepositions} - {
-            "",
-            "of",
-            "on",
-        }
+    if x.topic == "time":
+        prepositions = {word.replace("over", "for") for word in prepositions} - _WEAK_BEFORE_TIMES
     else:
         prepositions -= _WEAK_PREPOSITIONS
     if x.kind == Kind.QUANTITY and len(prepositions) > 1:
@@ -115,8 +113,8 @@ def _same_items(alignment: Alignment, statements: Sequence[Statement]) -> bool:
 
 
 def _same_details(alignment: Alignment) -> bool:
-    details = [(x, y) for x, y in alignment.pairs if x.subject and y.subject]
-    return all(alignment.partner.get(x.subject) is y.subject for x, y in details if x.subject)
+    details = [(x.subject, y.subject) for x, y in alignment.pairs if x.subject and y.subject]
+    return all(alignment.partner.get(ours) is theirs for ours, theirs in details)
 
 
 def _equivalences(alignment: Alignment) -> list[Equivalence]:

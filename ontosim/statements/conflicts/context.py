@@ -2,14 +2,9 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from ontosim.statements.alignment import (
-    Alignment,
-    are_opposites,
-    main_terms,
-    says_the_same,
-    share_a_pole,
-)
+from ontosim.statements.alignment import Alignment
 from ontosim.statements.conflicts.setting import Setting, conflict, nearly_all_match
+from ontosim.statements.matching import are_opposites, main_terms, says_the_same, share_a_pole
 from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.records import Conflict, Context, Kind, Statement, Tense
 from ontosim.statements.scopes import unshared_scopes

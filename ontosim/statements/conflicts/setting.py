@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from itertools import product
 
-from ontosim.statements.alignment import Alignment, are_opposites, main_terms
+from ontosim.statements.alignment import Alignment
+from ontosim.statements.matching import are_opposites, main_terms
 from ontosim.statements.reading.lexicon import topic_class, word_class
 from ontosim.statements.records import Conflict, Kind, Passage, Span, Statement
 

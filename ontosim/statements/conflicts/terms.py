@@ -5,14 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from ontosim.statements.alignment import (
-    Alignment,
-    are_opposites,
-    main_terms,
-    says_the_same,
-    share_a_pole,
-)
+from ontosim.statements.alignment import Alignment
 from ontosim.statements.conflicts.setting import Setting, conflict, is_claim, nearly_all_match
+from ontosim.statements.matching import are_opposites, main_terms, says_the_same, share_a_pole
 from ontosim.statements.reading.lexicon import topic_class
 from ontosim.statements.records import Conflict, Context, Kind, Pole, Statement
 from ontosim.statements.roles import find_swaps
