@@ -7,6 +7,7 @@ It uses MeSH in the default store, which should be the starter set.
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,15 +53,20 @@ class Blend(NamedTuple):
         return np.where(rated.is_same, 1, expit(total))
 
 
+def read_pairs(data: Path, name: str) -> tuple[Sequence[str], Sequence[str], np.ndarray]:
+    lines = (data / "terms" / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
+    a, b, ratings = zip(*(line.split("\t")[:3] for line in lines[1:]), strict=True)
+    return a, b, np.array(ratings, float)
+
+
 def read(data: Path, store: ontosim.Store) -> dict[str, Rated]:
     ontologies = ontologies_of(store)
     related = Related(ontologies.hierarchy("mesh"), ontologies.database.ontologies.values())
     found = {}
     for name, (lowest, highest) in (FITTED | HELD_OUT).items():
-        lines = (data / "terms" / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
-        *sides, ratings = zip(*(line.split("\t")[:3] for line in lines[1:]), strict=True)
+        *sides, ratings = read_pairs(data, name)
         a, b = (store["mesh"].resolve(side, approximate=True, allow_words=True) for side in sides)
-        scaled = (np.array(ratings, float) - lowest) / (highest - lowest)
+        scaled = (ratings - lowest) / (highest - lowest)
         found[name] = Rated(dict(related.parts(a, b)), related.pairs(a, b) == 1, scaled)
     return found
 

@@ -11,6 +11,8 @@ MAX_PARENTS = 4
 MAX_DEFINITION_WORDS = 30
 # A WordNet gloss whose vector is farther than this from the term's is about another sense.
 MIN_GLOSS_COSINE = 0.3
+# Of a word's senses, the medical one is meant: an eruption is a rash.
+_MEDICINE = "symptom of a disease in the body of a patient, or a drug that treats it"
 
 
 class Term(NamedTuple):
@@ -74,12 +76,17 @@ def _glosses(
     glosses = wordnet.definitions({sense for own in senses.values() for sense in own})
     gloss_vectors = dict(zip(glosses, vectors.embed([*glosses.values()]), strict=True))
     term_vectors = vectors.embed([f"{one.words} {one.name}" for one in descriptions])
+    (medicine,) = vectors.embed([_MEDICINE])
     chosen = {}
     for description, own_keys, vector in zip(descriptions, keys, term_vectors, strict=True):
         own = [sense for key in own_keys for sense in senses.get(key, ()) if sense in glosses]
-        cosines = {sense: float(gloss_vectors[sense] @ vector) for sense in own}
-        if cosines and max(cosines.values()) >= MIN_GLOSS_COSINE:
-            chosen[description] = glosses[max(cosines, key=cosines.__getitem__)]
+        fits = {
+            sense: gloss_vectors[sense] @ (vector + medicine)
+            for sense in own
+            if gloss_vectors[sense] @ vector >= MIN_GLOSS_COSINE
+        }
+        if fits:
+            chosen[description] = glosses[max(fits, key=fits.__getitem__)]
     return chosen
 
 

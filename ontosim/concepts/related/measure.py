@@ -154,7 +154,8 @@ class Related(TermMeasure):
                 table[numbers] = np.round(127 * unit_length(vectors[:, :_FIRST_PASS_DIMENSIONS]))
             return {"vectors": table}
 
-        return cached(cache_folder(), f"vectors-{pieces.fingerprint}", [stored], build)["vectors"]
+        folder = cache_folder() / "indexes"
+        return cached(folder, "concept-vectors", [stored], build, pieces.fingerprint)["vectors"]
 
 
 def _terms(resolved: Resolved) -> list[Term]:
