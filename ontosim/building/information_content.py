@@ -21,10 +21,13 @@ from ontosim.concepts.mentions import find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.support.limits import MAX_TEXT_CHARACTERS
 from ontosim.tables.columns import count_columns
+from ontosim.tables.headers import plain
 from ontosim.tables.numbers import parse_numbers
 from ontosim.tables.reader import Layout, local_file, read_table
 
 log = logging.getLogger("ontosim")
+
+_TOTAL_NAMES = ("total", "totals", "grandtotal", "sum", "all")
 
 
 def add_ic(
@@ -67,12 +70,21 @@ def _read_counts(file: File, layout: Layout) -> dict[str, float]:
     rows = list(table.rows())
     cells = [(line, row[count]) for line, row in rows]
     numbers = parse_numbers(cells, table.label, whole=True)
+    if _ends_in_total([row[term] for _, row in rows], numbers):
+        log.warning("%s, line %d is the total, so it is not counted.", table.label, rows[-1][0])
+        rows, numbers = rows[:-1], numbers[:-1]
     counts: dict[str, float] = {}
     for (line, row), number in zip(rows, numbers.tolist(), strict=True):
         if number < 0:
             raise InputError(f"{table.label}, line {line}: a count is negative. Correct it.")
         counts[row[term]] = counts.get(row[term], 0) + number
     return counts
+
+
+def _ends_in_total(terms: Sequence[str], counts: np.ndarray) -> bool:
+    if len(terms) < 2 or plain(terms[-1]) not in _TOTAL_NAMES:
+        return False
+    return bool(np.isclose(counts[-1], counts[:-1].sum()))
 
 
 def _mentions(

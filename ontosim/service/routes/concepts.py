@@ -80,7 +80,7 @@ class Completion(Parameters):
 class ConceptScores(BaseModel):
     ontology: str
     scores: list[float | None]
-    taken: dict[str, dict[str, str]] = Field(description="The concept for each guessed term.")
+    taken: dict[str, Json] = Field(description="The concept for each guessed term.")
     unknown: list[str]
     explanations: list[Json | None]
     notices: list[str] = []
@@ -88,7 +88,7 @@ class ConceptScores(BaseModel):
 
 class Concepts(BaseModel):
     ontology: str
-    taken: dict[str, dict[str, str]]
+    taken: dict[str, Json]
     concepts: list[list[Json]] = Field(description="A list for each term.")
     notices: list[str] = []
 

@@ -14,7 +14,7 @@ from ontosim.concepts.resolved import Resolved
 from ontosim.concepts.results import Relative
 from ontosim.service.backend import Backend, UsesBackend
 from ontosim.service.routes.concepts import Concepts, LookupTerm, LookupTerms, per_term
-from ontosim.service.schemas import MAX_BATCH, InOntology, Name, Parameters, Term
+from ontosim.service.schemas import MAX_BATCH, InOntology, Json, Name, Parameters, Term
 
 router = APIRouter()
 
@@ -39,7 +39,7 @@ class IsAPair(InOntology):
 
 class IsA(BaseModel):
     ontology: str
-    taken: dict[str, dict[str, str]]
+    taken: dict[str, Json]
     is_a: list[bool]
 
 

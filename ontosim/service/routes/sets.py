@@ -50,7 +50,7 @@ class SetsOfTerms(MatrixOptions):
 class Matrix(BaseModel):
     ontology: str
     scores: list[list[float | None]]
-    taken: dict[str, dict[str, str]]
+    taken: dict[str, Json]
     unknown: list[str]
     notices: list[str]
 
@@ -75,7 +75,7 @@ class RankQuery(RankOptions):
 class Ranking(BaseModel):
     ontology: str
     ranking: list[Json]
-    taken: dict[str, dict[str, str]]
+    taken: dict[str, Json]
     unknown: list[str]
 
 

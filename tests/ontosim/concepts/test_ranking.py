@@ -171,3 +171,10 @@ def test_sets_reads_hpoa_or_names_the_right_command(run, path, tmp_path, monkeyp
     assert printed["scores"] == ontosim.open(path)["hp"].sets(list(DISEASES.values())).tolist()
     monkeypatch.setattr(matrices, "MAX_ANNOTATED_SETS", 2)
     assert "ontosim annotate" in run.fails("sets", "--file", file, "--store", path)
+
+
+def test_a_row_of_totals_is_no_term(run, copy, tmp_path):
+    counts = samples.write(tmp_path / "counts.csv", "term,count\nrash,3\nabsence,2\nAll,5\n")
+    assert "line 4 is the total" in run("ic", "n", counts, "--in", "hp", "--store", copy).stderr
+    ic = ontosim.open(copy)["hp"].lookup("rash", ic="n")[0].ic
+    assert ic == pytest.approx(-math.log((3 + 1) / (5 + 5)))

@@ -45,6 +45,18 @@ def test_walking(post, mesh):
     assert post("is-a", pairs=[["retina", "eye"], ["eye", "retina"]])["is_a"] == [True, False]
 
 
+def test_a_guess_is_stated_by_every_route(post):
+    slip = "myocardial infraction"
+    for route, body in [
+        ("concepts", {"pairs": [[slip, "stroke"]]}),
+        ("is-a", {"pairs": [[slip, "stroke"]]}),
+        ("ancestors", {"terms": [slip]}),
+        ("matrix", {"terms": [slip]}),
+        ("rank", {"terms": [slip], "against": "wards"}),
+    ]:
+        assert post(route, ontology="mesh", **body)["taken"][slip]["id"] == "D900009"
+
+
 def test_export(address, path, tmp_path):
     ontosim.export("mesh", tmp_path / "face.json", within="face", store=path)
     served = requests.get(f"{address}/export", {"ontology": "mesh", "within": "face"}, timeout=120)
