@@ -81,6 +81,15 @@ def heavy_requests(sentences: list[str]) -> dict[str, tuple[str, Any]]:
             "concepts",
             {"pairs": pairs(batch, schemas.MAX_TERM_CHARACTERS), "allow_unknown": True},
         ),
+        "1,000 long terms, mapped": ("map", {"terms": texts(batch, schemas.MAX_TERM_CHARACTERS)}),
+        "A matrix of 1,000, by related": (
+            "matrix",
+            {"terms": texts(batch, 30), "measure": "related", "ontology": "mesh"},
+        ),
+        "The descendants of 100 roots": (
+            "descendants",
+            {"terms": ["entity.n.01"] * schemas.MAX_SLOW_BATCH, "ontology": "wordnet"},
+        ),
         "A file of 20,000 rows": ("files/results?header=false&delimiter=tab", table.encode()),
     }
 
@@ -112,9 +121,17 @@ def seconds_until_idle(server: psutil.Process) -> float:
             return checked - began
 
 
+def load_models(address: str) -> None:
+    """What a server loads on first use is no part of a request's own work."""
+    query = {"a": "diabetis", "b": "qqq zzz", "measure": "related", "ontology": "mesh"}
+    for route, asked in [("concepts", query), ("map", {"term": "diabetis qqq"})]:
+        requests.get(f"http://{address}/v1/{route}", asked, timeout=600).raise_for_status()
+
+
 def under_load(address: str, server: psutil.Popen, sentences: list[str]) -> None:
     # No cache has seen these.
     fresh = (f"{text} Case {n}." for n, text in zip(count(), cycle(sentences)))
+    load_models(address)
     single_times(address, fresh)
     print(f"Idle: {single_times(address, fresh)}")
     heavy = heavy_requests(sentences)

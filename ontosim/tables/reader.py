@@ -87,7 +87,7 @@ def read_table(
     first_body = [cells for line, cells in first_rows if line >= body_line]
     widest = _widest_allowed(source.format, shape, header, first_body)
     body = (row for row in _within_limits(file, source, shape, limit) if row[0] >= body_line)
-    survey = _survey(file, source.format, body, widest, limit.rows)
+    survey = _survey(file, source.format, body, widest, limit.rows, is_lines)
     width = max(survey.width, _used_width(header))
 
     def rows() -> Iterator[Row]:
@@ -103,12 +103,12 @@ def read_table(
         format=source.format,
         header=_padded(header, width) if header else [f"column{n + 1}" for n in range(width)],
         header_line=first_line if header else None,
-        size=survey.rows if is_lines else survey.filled_rows,
+        size=survey.rows,
         sample=[_padded(cells, width) for cells in first_body],
         rows=rows,
     )
     title_lines = [line for line, _ in first_rows[: start.title_rows]]
-    for notice in [*source.notices, *_left_out(file, title_lines, 0 if is_lines else survey.gaps)]:
+    for notice in [*source.notices, *_left_out(file, title_lines, survey.gaps)]:
         table.add_notice(notice)
     if not header and layout.header is None and not is_lines:
         table.add_notice(f"{file.label} {NO_HEADER_FOUND}")
@@ -201,18 +201,22 @@ def _within_limits(file: File, source: Source, shape: Shape, limit: SizeLimit) -
 
 class _Survey(NamedTuple):
     rows: int
-    filled_rows: int
-    gaps: int  # empty rows with a filled one after them
+    gaps: int  # rows that are left out as empty, short of the table's end
     width: int
 
 
 def _survey(
-    file: File, format: TableFormat, rows: Iterable[Row], widest: int, most_rows: float
+    file: File,
+    format: TableFormat,
+    rows: Iterable[Row],
+    widest: int,
+    most_rows: float,
+    keeps_empty: bool,
 ) -> _Survey:
-    count = filled = gaps = width = 0
+    kept = gaps = width = 0
     for count, (line, cells) in enumerate(rows, 1):
         used = _used_width(cells)
-        if not used:
+        if not (used or keeps_empty):
             continue
         if used > widest:
             fix = "Put quotes around text that holds the delimiter"
@@ -222,11 +226,11 @@ def _survey(
             raise at_line(file, line, f"{problem}. {fix}, or give the last column a heading.")
         if count > most_rows:
             raise InputError(f"{file.label} has over {most_rows:,} rows, the limit here. Split it.")
-        filled += 1
-        gaps = count - filled
+        kept += 1
+        gaps = count - kept
         if used > width:
             width = used
-    return _Survey(count, filled, gaps, width)
+    return _Survey(kept, gaps, width)
 
 
 def _used_width(cells: Sequence[str]) -> int:

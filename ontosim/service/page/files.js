@@ -16,7 +16,8 @@ export class FilesView extends View {
   file = null; // { name, bytes, chosenAt }
   onDisk = null; // the browser's File, which a reload loses
   preview = null;
-  isKindChosen = false;
+  isPreviewAwaited = false;
+  chosenByUser = new Set();
   downloadAddress = null;
 
   constructor(info) {
@@ -74,22 +75,23 @@ export class FilesView extends View {
   }
 
   changed(setting) {
+    this.chosenByUser.add(setting);
     if (!READING_ORDER.includes(setting)) {
       this.drawPreview();
       return;
     }
     const chosen = queryOf(this.inputs());
     const settled = READING_ORDER.slice(0, READING_ORDER.indexOf(setting) + 1);
-    if (this.isKindChosen || setting === "kind") settled.push("kind");
-    this.isKindChosen = settled.includes("kind");
+    settled.push(...["kind", "ontology"].filter((name) => this.chosenByUser.has(name)));
     const query = Object.fromEntries(settled.map((name) => [name, chosen[name]]));
-    byId("file-start").disabled = true; // until the preview matches the settings
+    this.isPreviewAwaited = byId("file-start").disabled = true;
     this.status.run((signal) => previewOf(this.file, query, signal), (preview) => this.setFile(this.file, preview));
   }
 
   setFile(file, preview) {
     const isNew = file !== this.file;
-    if (isNew) this.isKindChosen = false;
+    if (isNew) this.chosenByUser.clear();
+    this.isPreviewAwaited = false;
     this.fillMenus(file, preview);
     if (preview?.problem && isNew) {
       for (const setting of ["kind", "delimiter", "header"]) menu(setting).value = ""; // none was guessed
@@ -157,7 +159,7 @@ export class FilesView extends View {
         note(size > rows.length ? `The first ${rows.length} of ${counted(size, "row")}.` : `${counted(size, "row")}.`),
       ],
       notices.map((text) => note(text)));
-    byId("file-start").disabled = Boolean(problem);
+    byId("file-start").disabled = Boolean(problem) || this.isPreviewAwaited;
   }
 
   fault({ "column-a": a, "column-b": b }) {

@@ -100,6 +100,8 @@ def test_no_table_is_written_over_any_store(tmp_path):
         ["dedupe", "--method", "jaccard"],
         ["search", "--method", "jaccard", "fever"],
         ["link", "--file"],
+        ["map", "--file"],
+        ["index"],
         ["matrix", "--file"],
         ["sets", "--file"],
     ],
