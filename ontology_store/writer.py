@@ -25,11 +25,7 @@ from ontology_store.graph.freeze import Hierarchy
 from ontology_store.graph.taxonomy import Taxonomy
 from ontology_store.locking import writer_lock
 from ontology_store.reader import IC_PREFIX
-from ontology_store.records import (
-    AnnotationSet,
-    Record,
-    UserName,
-)
+from ontology_store.records import AnnotationSet, Record, UserName
 from ontology_store.rows import Inserter, Rows, add_nodes, add_records
 
 _PRAGMAS = (
