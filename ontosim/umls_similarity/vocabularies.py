@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from concept_mapper.text.ids import id_spellings
 from loaders.umls.relations import MAPPING, MAPPING_ATTRIBUTES, UPWARD
 from loaders.umls.selection import Selection, root_code
 from ontology_store.errors import InputError
@@ -55,8 +56,14 @@ def is_cui(item: str) -> bool:
     return _CUI.fullmatch(item) is not None
 
 
+def _with_id(stored: StoredOntology, item: str) -> list[int]:
+    spellings = list(id_spellings(item))
+    found = stored.find_ids(spellings)
+    return next((found[id_] for id_ in spellings if id_ in found), [])
+
+
 class Metathesaurus:
-    """A node is a CUI, numbered in order. A retired CUI is not followed, and a code is no name."""
+    """A node is a CUI, numbered in order. A retired CUI is not followed."""
 
     def __init__(self, stored: StoredOntology, config: Config) -> None:
         self._stored = stored
@@ -90,6 +97,9 @@ class Metathesaurus:
             in_sources = any(map(self._config.sources.allows, sources))
             if in_sources and row.text.casefold() == item.casefold():
                 cuis.add(concept.id)
+        if not cuis:  # the Perl program takes no codes, but programs written for 0.1 pass them
+            coded = self._stored.concepts(_with_id(self._stored, item))
+            cuis = {row.id for row in coded.values()}
         return [Sense(cui, item, [self._number(cui)]) for cui in sorted(cuis)]
 
     def nodes(self, ids: Collection[str]) -> dict[str, list[int]]:
@@ -164,7 +174,7 @@ class OtherOntology:
         self.hierarchy = Hierarchy(edges, hang_under)
 
     def senses(self, item: str) -> list[Sense]:
-        concepts = self._stored.concepts(self._with_id(item) or self._with_name(item))
+        concepts = self._stored.concepts(_with_id(self._stored, item) or self._with_name(item))
         return sorted(
             Sense(row.id, row.name if is_cui(item) else item, self._nodes_of(number))
             for number, row in concepts.items()
@@ -173,11 +183,6 @@ class OtherOntology:
     def nodes(self, ids: Collection[str]) -> dict[str, list[int]]:
         nodes = {id_: self._nodes_of(found[0]) for id_, found in self._stored.find_ids(ids).items()}
         return {id_: own for id_, own in nodes.items() if own[0] in self.hierarchy}
-
-    def _with_id(self, item: str) -> list[int]:
-        spellings = [item, item.upper().removeprefix("MESH:").removeprefix("MSH:")]
-        found = self._stored.find_ids(spellings)
-        return next((found[id_] for id_ in spellings if id_ in found), [])
 
     def _with_name(self, item: str) -> list[int]:
         rows = self._stored.find_names([name_key(item)]).get(name_key(item), [])

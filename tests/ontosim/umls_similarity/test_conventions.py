@@ -184,3 +184,8 @@ def test_without_umls_mesh_is_scored_over_its_tree(run, small):
     expected = small["mesh"].similarity("stroke", "hypotension", measure="path")
     printed = run("umls-similarity", "--infile", "-", input="MESH:D900009<>hypotension\n").stdout
     assert printed == f"{expected:.4f}<>MESH:D900009(D900009)<>hypotension(D900011)\n"
+
+
+def test_a_sources_code_stands_for_its_cui(perl):
+    code = f"D9{SKULL[-5:]}"
+    assert perl("hand", code) == [f"0.1111<>hand({HAND})<>{code}({SKULL})"]
