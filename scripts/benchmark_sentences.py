@@ -20,7 +20,11 @@ from timing import ONTOSIM, compare, cpu_seconds, distinct_sentences, run, write
 import ontosim
 from loaders.corpus import paragraphs
 
-ENCODED, SCORED, IN_A_FILE, PARAGRAPHS = 600, 40_000, 200_000, 1_000
+ENCODED, SCORED, IN_A_FILE, PARAGRAPHS = 600, 200_000, 100_000, 1_000
+RUNS = {
+    "at random": [("best", 1_500), ("com", 20_000), ("fast", 20_000), ("fast", SCORED)],
+    "neighbours": [("best", 600), ("com", 20_000), ("fast", 20_000)],
+}
 PAIR = ("Aspirin lowers the risk of a heart attack.", "Acetylsalicylic acid prevents infarction.")
 
 
@@ -42,9 +46,9 @@ def rates(data: Path, folder: Path) -> None:
         few = pairs[: ENCODED // 2]
         texts = [text for pair in few for text in pair]
         bare = ENCODED / cpu_seconds(lambda texts=texts: encode(texts), 1)
-        for method in ("best", "com", "fast"):
-            rate = sentences_a_second(method, few if method == "best" else pairs)
-            compare(f"`{method}`, {pairing}", "The bare encoder", bare, rate)
+        for method, count in RUNS[pairing]:
+            rate = sentences_a_second(method, pairs[: count // 2])
+            compare(f"`{method}`, {count:,} sentences, {pairing}", "The bare encoder", bare, rate)
 
 
 def process(data: Path, folder: Path) -> None:
@@ -62,7 +66,7 @@ def memory(data: Path, folder: Path) -> None:
 
 def jobs(data: Path, folder: Path) -> None:
     sentences = distinct_sentences(data, 2 * IN_A_FILE)
-    for method, pairs in (("best", 5_000), ("com", IN_A_FILE)):
+    for method, pairs in (("best", 2_500), ("com", IN_A_FILE)):
         path = write_pairs(folder / "pairs.tsv", sentences[: 2 * pairs])
         command = (*ONTOSIM, "sentences", "--file", path, "--method", method, "--output")
         one, two = (run(*command, folder / f"{n}.tsv", "--jobs", n).seconds for n in "12")

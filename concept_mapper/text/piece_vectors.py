@@ -1,11 +1,12 @@
 """The shipped table of word-piece vectors. A text's vector is the sum of its pieces' vectors.
 
-scripts/train_piece_vectors.py makes the table, and docs/papers.md says from what.
+scripts/train_piece_vectors.py makes the table, and docs/sentences.md says from what.
 """
 
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _POSITIVE_LEVELS = np.array([0.1284, 0.3881, 0.6568, 0.9424, 1.2562, 1.6181, 2.0
 _LEVELS = np.concatenate([-_POSITIVE_LEVELS[::-1], _POSITIVE_LEVELS]).astype(np.float32)
 _BYTE_VALUES = np.stack([_LEVELS[np.arange(256) >> 4], _LEVELS[np.arange(256) & 15]], axis=1)
 _TEXTS_AT_ONCE = 20_000
+_REMEMBERED_CHUNKS, _SHORT = 100_000, 30  # about 30 MB at most
 _ROWS_AT_ONCE = 512  # these stay in the processor's cache
 
 
@@ -31,6 +33,7 @@ class PieceVectors:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._arrays = arrays
         self._splitter = WordPieces(arrays["pieces"].tobytes().decode().split("\n"))
+        self._split_short = lru_cache(_REMEMBERED_CHUNKS)(self._split)
 
     @classmethod
     def from_table(cls, pieces: Sequence[str], table: np.ndarray) -> "PieceVectors":
@@ -89,10 +92,8 @@ class PieceVectors:
         numbers: dict[str, int] = defaultdict(count().__next__)
         # Splitting at spaces is far quicker than finding words, which then sees each chunk once.
         chunks = Ragged.from_lists([list(map(numbers.__getitem__, t.split())) for t in texts])
-        return Ragged.from_lists(list(map(self._split_chunk, numbers))).unite(chunks)
-
-    def _split_chunk(self, chunk: str) -> list[int]:
-        return [piece for word in plain_words(chunk) for piece in self._splitter.split(word)]
+        split = [self._split_short(c) if len(c) <= _SHORT else self._split(c) for c in numbers]
+        return Ragged.from_lists(split).unite(chunks)
 
     def rows(self, pieces: np.ndarray) -> np.ndarray:
         values = _BYTE_VALUES.take(self._arrays["codes"][pieces], axis=0)
@@ -100,6 +101,9 @@ class PieceVectors:
         values *= self._arrays["column_scales"]
         values *= self._arrays["row_scales"][pieces, None].astype(np.float32)
         return values
+
+    def _split(self, chunk: str) -> tuple[int, ...]:
+        return tuple([piece for word in plain_words(chunk) for piece in self._splitter.split(word)])
 
 
 def row_sums(table: np.ndarray, groups: Ragged) -> np.ndarray:

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 
 from ontology_store.arrays.ragged import Ragged
 
-# Past this many tokens and mentions everything is dropped, so memory stays flat.
-MAX_ENTRIES = 1_200_000
+# Past this size everything is dropped, so memory stays flat.
+MAX_BYTES = 400_000_000
+# Estimates: a token is in several tables, and as text in up to four forms.
+_TOKEN_BYTES, _CHARACTER_BYTES, _REMEMBERED_BYTES = 300, 8, 600
 T = TypeVar("T")
 
 
@@ -23,6 +25,7 @@ class Tokens:
 
         self.vocabulary = Vocabulary()
         self._tables: dict[Hashable, Any] = {}
+        self._counted = self._characters = 0
         self._texts: list[str] = []
         self._batch = Ragged.from_lists([])
         self._batch_results: dict[Hashable, Any] = {}
@@ -42,10 +45,16 @@ class Tokens:
             self._batch_results[key] = make(self._batch)
         return self._batch_results[key]
 
-    @property
-    def entry_count(self) -> int:
-        in_tables = sum(getattr(table, "remembered", 0) for table in self._tables.values())
-        return self.vocabulary.size + in_tables
+    def bytes_held(self) -> int:
+        tokens = self.vocabulary.tokens
+        self._characters += sum(map(len, tokens[self._counted :]))
+        self._counted = len(tokens)
+        remembered = sum(getattr(table, "remembered", 0) for table in self._tables.values())
+        return (
+            self.vocabulary.size * _TOKEN_BYTES
+            + self._characters * _CHARACTER_BYTES
+            + remembered * _REMEMBERED_BYTES
+        )
 
 
 class TokenCache:
@@ -57,7 +66,7 @@ class TokenCache:
     def locked(self) -> Iterator[Tokens]:
         """For one thread at a time. Token numbers hold only within the block."""
         with self._lock:
-            if self._tokens is None or self._tokens.entry_count > MAX_ENTRIES:
+            if self._tokens is None or self._tokens.bytes_held() > MAX_BYTES:
                 self._tokens = Tokens()
             try:
                 yield self._tokens

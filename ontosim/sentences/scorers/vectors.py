@@ -1,12 +1,13 @@
 """Methods that give each text one vector, and score a pair by their cosine."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from ontosim.embeddings.protocol import unit_length
 from ontosim.sentences.context import Context
-from ontosim.sentences.protocol import Batch, Method
+from ontosim.sentences.protocol import Batch, Method, are_blank
 
 _PAIRS_AT_ONCE = 500
 
@@ -22,7 +23,8 @@ class VectorMethod(Method):
 
     def embed(self, texts: Sequence[str], notices: list[str]) -> np.ndarray:
         vectors = unit_length(self.vectors(texts))
-        if unknown := [texts[row] for row in np.flatnonzero(~vectors.any(axis=1))]:
+        empty = [texts[row] for row in np.flatnonzero(~vectors.any(axis=1))]
+        if unknown := list(compress(empty, ~are_blank(empty))):
             notices.append(no_known_word(unknown))
         return vectors
 
@@ -36,7 +38,7 @@ class VectorMethod(Method):
 
 
 def no_known_word(texts: Sequence[str]) -> str:
-    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word and score 0."
+    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word, so their vectors give 0."
 
 
 def without_component(vectors: np.ndarray, component: np.ndarray) -> np.ndarray:
