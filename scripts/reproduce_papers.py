@@ -1,6 +1,6 @@
 """Regenerate docs/papers.md: every row of both papers, with our figure beside theirs.
 
-Usage: python scripts/reproduce_papers.py DATA WORK [--word2vec E] [--elmo E] [--flair E]
+Usage: python scripts/reproduce_papers.py DATA WORK [--word2vec E] [--elmo E] [--flair E] [--first-only]
 
 DATA is the folder that docs/development.md describes. WORK keeps trained models and embeddings,
 so a run that is stopped resumes where it was.
@@ -50,8 +50,8 @@ INTRODUCTION = """# The two papers, reproduced
 
 Pearson's r, with 95% bootstrap intervals. This page is written by
 `python scripts/reproduce_papers.py DATA WORK`, with the starter set and the default mapper.
-doc2vec and word2vec train on several threads, so their rows move in the second decimal place
-from one training to the next.
+word2vec trains on several threads, so its rows move in the second decimal place from one training
+to the next. The inference settings of `doc2vec` were chosen with BIOSSES in view.
 
 Rows with ELMo, Flair or BioBERT are unmeasured, because their weights could not be had where
 this page was made. The loading code is tested on small models in the real formats, and the script
@@ -119,9 +119,13 @@ def sif(
     return load({"kind": "sif", **facts}, arrays, embedding)
 
 
-def regression_rows(name: str, features: np.ndarray, gold: np.ndarray, note: str) -> Iterator[str]:
-    figures = regression.cross_validate(features, gold)
-    pooled = figure(regression.out_of_fold(features, gold).mean(axis=0), gold).partition(" ")[2]
+def regression_rows(
+    name: str, features: np.ndarray, gold: np.ndarray, note: str, curve: str = "linear"
+) -> Iterator[str]:
+    figures = regression.cross_validate(features, gold, curve)
+    pooled = figure(regression.out_of_fold(features, gold, curve).mean(axis=0), gold).partition(
+        " "
+    )[2]
     yield row(f"{name}, pooled", 0.836, f"{figures['pooled_pearson']:.3f} {pooled}", note)
     yield row(
         f"{name}, mean of folds",
@@ -131,12 +135,12 @@ def regression_rows(name: str, features: np.ndarray, gold: np.ndarray, note: str
     )
 
 
-def first_paper(data: Path, work: Path) -> Iterator[str]:
+def first_paper(data: Path) -> Iterator[str]:
     yield "## Sogancioglu, Ozturk and Ozgur (2017): BIOSSES\n"
     yield HEAD
     store, (pairs, gold, _) = ontosim.open(), rated(data, "biosses")
 
-    def scores(method: str | Path) -> np.ndarray:
+    def scores(method: str) -> np.ndarray:
         return store.scorer(method).score(pairs)
 
     for method, published in STRINGS.items():
@@ -151,17 +155,25 @@ def first_paper(data: Path, work: Path) -> Iterator[str]:
             yield row(f"`{kind}-{measure}`", published, ours, ". ".join(notes))
     plain = figure(scores("com-plain"), gold).partition(" ")[0]
     yield row("`com`", 0.710, figure(scores("com"), gold), f"As above; `-plain` gives {plain}")
-    vectors = scores(trained("doc2vec", data, work))
-    yield row("Paragraph vector", 0.787, figure(vectors, gold), "90 MB of text, not 4 GB")
+    vectors = scores("doc2vec")
+    yield row("`doc2vec`", 0.787, figure(vectors, gold), "70 MB of text and ontologies, not 4 GB")
     ours = np.column_stack([scores("qgram"), scores("com"), vectors])
-    yield from regression_rows("Regression on our features", ours, gold, "Ten repeats of 10 folds")
+    yield from regression_rows("`biosses`", ours, gold, "Ten repeats of 10 folds", "bounded")
     columns = ("score", "qgram", "combined_ontology", "paragraph_vector")
     their_gold, *theirs = (rated(data, "biosses_original_scores", c).ratings for c in columns)
     yield from regression_rows(
         "Regression on their features", np.column_stack(theirs), their_gold, "Other folds"
     )
-    for name, published in (("ADW", 0.586), ("SEMILAR", 0.419)):
-        yield row(name, published, "not run", "Another system, the paper's baseline")
+    note = "WordNet's is-a links only, and all of a word's senses"
+    yield row("`adw`", 0.586, figure(scores("adw"), gold), note)
+    note = "Its optimal matching, over our concepts and WordNet"
+    yield row("`align`, for SEMILAR", 0.419, figure(scores("align"), gold), note)
+    yield row(
+        "`sif`",
+        0.680,
+        figure(scores("sif"), gold),
+        "Published by the second paper, with ELMo and BERT. Ours is over word pieces",
+    )
 
 
 def second_paper(data: Path, work: Path, given: argparse.Namespace) -> Iterator[str]:
@@ -242,10 +254,15 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     for name in ("word2vec", "elmo", "flair"):
         parser.add_argument(f"--{name}", metavar="E", help=f"the {name} embedding, as in avg:E")
+    parser.add_argument("--first-only", action="store_true", help="keep the second paper's rows")
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
-    second = list(second_paper(given.data, given.work, given))
-    lines = [INTRODUCTION, *first_paper(given.data, given.work), *second]
+    if given.first_only:
+        page = PAGE.read_text(encoding="utf-8")
+        second = [page[page.index("\n## Ranasinghe") :].rstrip()]
+    else:
+        second = list(second_paper(given.data, given.work, given))
+    lines = [INTRODUCTION, *first_paper(given.data), *second]
     PAGE.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 

@@ -47,7 +47,12 @@ def evaluate_sentences(
 
 
 def evaluate_terms(
-    rated: Rated, measures: Sequence[str], context: Context, exact: bool, plot: Path | None
+    rated: Rated,
+    measures: Sequence[str],
+    context: Context,
+    exact: bool,
+    plot: Path | None,
+    encoder: str | None = None,
 ) -> dict[str, Any]:
     if plot:
         plots.check_can_draw(plot)
@@ -57,8 +62,9 @@ def evaluate_terms(
     terms = [term for pair in rated.pairs for term in pair]
     ontology = context.ontologies.choose(names[0] if names else None, terms)
     approximate = not exact and options.mapper != "dictionary"
-    scored = ConceptJob(ontology, measures, options.ic or "seco", approximate).run(rated.pairs)
-    notices = [*rated.notices, f"Scoring in {ontology.name}."]
+    job = ConceptJob(ontology, measures, options.ic or "seco", approximate, encoder=encoder)
+    scored = job.run(rated.pairs)
+    notices = [*rated.notices, f"Scoring in {ontology.name}.", *scored.notices]
     notices += [taken_notice(term, concept) for term, concept in scored.taken.items()]
     facts = {"ontology": ontology.name, "taken": scored.taken, "unknown": scored.unknown}
     figures = _figures(dict(zip(measures, scored.scores.T, strict=True)), rated.ratings, (), plot)
