@@ -38,7 +38,7 @@ class VectorMethod(Method):
 
 
 def no_known_word(texts: Sequence[str]) -> str:
-    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word, so their vectors give 0."
+    return f"{len(texts)} texts, such as {texts[0]!r:.40}, have no known word and so no vector."
 
 
 def without_component(vectors: np.ndarray, component: np.ndarray) -> np.ndarray:
