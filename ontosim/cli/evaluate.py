@@ -18,6 +18,7 @@ from ontosim.tables.reader import Layout
 @options.measures
 @options.rating
 @options.exact
+@options.encoder
 @click.option(
     "--plot", type=options.FILE, help="Draw scores against ratings in a .png, .svg or .pdf file."
 )
@@ -31,6 +32,7 @@ def evaluate(
     measures: Sequence[str],
     rating: str | None,
     exact: bool,
+    encoder: str | None,
     plot: Path | None,
     as_json: bool,
     scoring: options.Scoring,
@@ -50,6 +52,7 @@ def evaluate(
         methods=methods,
         measures=measures,
         exact=exact,
+        encoder=encoder,
         plot=plot,
         layout=layout,
         store=store,
