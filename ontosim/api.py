@@ -41,6 +41,7 @@ def evaluate(
     methods: "Sequence[StrPath | SentenceScorer]" = (),
     measures: Sequence[str] = (),
     exact: bool = False,
+    encoder: str | None = None,
     plot: StrPath | None = None,
     layout: Layout | None = None,
     store: Store | StrPath | None = None,
@@ -61,7 +62,9 @@ def evaluate(
     rated = read_rated_pairs(pairs, ratings, layout, kind)
     context, picture = scoring_context(_store(store), **options), Path(plot) if plot else None
     if rated.kind == "terms":
-        return evaluation.evaluate_terms(rated, measures or ["path"], context, exact, picture)
+        return evaluation.evaluate_terms(
+            rated, measures or ["path"], context, exact, picture, encoder
+        )
     return evaluation.evaluate_sentences(rated, wanted or ["best"], context, picture)
 
 
