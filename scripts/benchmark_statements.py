@@ -16,7 +16,7 @@ NOTE = "Record {}: the patient was discharged home on warfarin 5 mg daily for at
 
 
 def growth(name: str, size: int, work: Callable[[int], object]) -> None:
-    small, large = (cpu_seconds(partial(work, n)) for n in (size, 10 * size))
+    small, large = (cpu_seconds(partial(work, n), repeats=2) for n in (size, 10 * size))
     print(
         f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True
     )
@@ -31,7 +31,12 @@ def main(data: Path) -> None:
         return store.conflicts(text, text.replace("1", "2").replace(" not ", " "))
 
     def spaced_copies(count: int) -> list[str]:
-        return [NOTE.format(7) + " " * (n % 50) + "." * (n // 50) for n in range(count)]
+        """Each has its own pattern of single and double spaces."""
+        words = NOTE.format(7).split()
+        return [
+            "".join(word + " " * (1 + (n >> place & 1)) for place, word in enumerate(words))
+            for n in range(count)
+        ]
 
     def records(count: int) -> list[str]:
         return [NOTE.format(1000 + n) for n in range(count)]

@@ -27,4 +27,6 @@ def read_cues(path: Path) -> list[Cue]:
                     cues.append(checked(Cue(words, row["context"], row.get("direction", ""))))
             except InputError as error:
                 raise InputError(f"{table.label}, line {line}: {error}") from error
+        if not cues:
+            raise InputError(f"{table.label} has no cues under its header. Check the file.")
         return cues

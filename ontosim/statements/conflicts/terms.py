@@ -83,15 +83,14 @@ def with_other_prefix(topic: str) -> Iterator[str]:
 
 def allergies(alignment: Alignment) -> Iterator[Conflict]:
     """What one passage has an allergy to, and the other gives."""
-    for pair in alignment.pairs:
-        for x, y in (pair, pair[::-1]):
-            if not x.is_term or x.is_minor or x.poles or x.context or y.context:
-                continue
-            ours = alignment.unmatched(alignment.side_of(x).item_of(x))
-            allergy = [s for s in ours if s.topic in topic_class("allergy") and not s.context]
-            if allergy and _is_given(alignment, y):
+    for allergy in alignment.unmatched([*alignment.a.statements, *alignment.b.statements]):
+        if allergy.topic not in topic_class("allergy") or allergy.context:
+            continue
+        for x in main_terms(alignment.side_of(allergy).item_of(allergy)):
+            y = alignment.partner.get(x)
+            if y and not (x.poles or x.context or y.context) and _is_given(alignment, y):
                 given = alignment.side_of(y).item_of(y)
-                yield conflict(alignment, Kind.OPPOSITES, [*allergy, x], given)
+                yield conflict(alignment, Kind.OPPOSITES, [allergy, x], given)
 
 
 def _is_given(alignment: Alignment, drug: Statement) -> bool:

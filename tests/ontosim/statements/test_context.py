@@ -113,6 +113,7 @@ def test_ones_own_cues_add_to_the_table_and_replace_its_rows(small_path, tmp_pat
         ("cue,context\nkein,negatd\n", "line 2.*negatd"),
         ("cue,context,direction\nkein,negated,up\n", "line 2.*direction"),
         ("cue,context\n,negated\n", "line 2.*no words"),
+        ("cue,context\n", "no cues"),
         ("kein,negated\nohne,negated\n", "needs a header"),
     ],
 )

@@ -14,7 +14,7 @@ SERIES = {
         [["half a tablet", "1/2 tab", "0.5 tablets"], ["1½ tablets", "one and a half pills"]],
         [["5-10 mg", "5 to 10 mg", "5 mg to 10 mg", "between 5 and 10 mg"], ["20 mg"]],
         [["250 mg/5 mL", "50 mg per ml", "5 g/dL"], ["125mg/5mL"]],
-        [["at 37 °C", "at 98.6 F", "at 37 degrees Celsius"], ["at -37 °C", "at −37°C"]],
+        [["at 37 °C", "at 37℃", "at 98.6 F", "at 37 degrees Celsius"], ["at -37 °C", "at −37°C"]],
         [["10 µM", "10 umol/L", "0.01 mM"], ["10 mM"]],
         [["70 kg", "154 lbs"], ["71 kg"]],
         [["for 2 weeks", "for 14 Days", "x 14 d", "for a fortnight"], ["for a week"]],
