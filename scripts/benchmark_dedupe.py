@@ -12,8 +12,7 @@ import numpy as np
 from timing import ONTOSIM, distinct_sentences, run
 
 import ontosim
-from loaders.files import no_progress
-from ontosim.retrieval.dedupe_by_score import close_pairs
+from ontosim.retrieval.neighbours import near_pairs
 
 SENTENCES, SAMPLE, STRETCH = 100_000, 3_000, 300
 
@@ -37,8 +36,7 @@ def main(data: Path, folder: Path) -> None:
     scores = scorer.score((sample[a], sample[b]) for a, b in pairs)
     for threshold in (3.75, 3.5):
         wanted = {pairs[i] for i in np.flatnonzero(scores >= threshold)}
-        close = close_pairs(scorer, sample, threshold, no_progress)
-        found = wanted & {(pair.a, pair.b) for pair in close}
+        found = wanted & set(map(tuple, near_pairs(sample, threshold / 4).tolist()))
         print(
             f"At {threshold}: {len(found)} of the {len(wanted)} pairs that comparing everything finds"
         )

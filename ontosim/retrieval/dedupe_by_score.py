@@ -1,11 +1,12 @@
 """Duplicates by score: close pairs are joined, unless two sentences of the group would conflict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
@@ -18,7 +19,7 @@ from ontosim.statements.reader import StatementReader
 from ontosim.statements.records import Passage
 from ontosim.statements.stored import statement_reader
 
-_PAIRS_AT_ONCE = 5_000
+_PAIRS_AT_ONCE = 1_000
 
 
 class ClosePair(NamedTuple):
@@ -34,43 +35,53 @@ def dedupe_by_score(
     threshold: float,
     progress: Progress = no_progress,
 ) -> list[list[Duplicate]]:
-    positions = distinct_texts(sentences)
-    texts = list(positions)
-    pairs = close_pairs(scorer, texts, threshold, progress)
-    groups = _Groups(statement_reader(ontologies), texts, {n for a, b, _ in pairs for n in (a, b)})
-    for done, pair in enumerate(pairs):
-        progress("Checking for conflicts", done, len(pairs))
-        groups.join(pair)
-    # The sentences of a large group may have had no neighbours outside it, so its first looks on.
-    firsts = [min(group) for group in groups.all() if len(group) > NEIGHBOURS]
-    while len(firsts) > 1:
-        among = close_pairs(scorer, [texts[n] for n in firsts], threshold, no_progress)
-        if not sum(groups.join(ClosePair(firsts[a], firsts[b], score)) for a, b, score in among):
-            break
-        firsts = [min(group) for group in groups.all() if len(group) > NEIGHBOURS]
-    return with_copies(map(groups.members, groups.all()), list(positions.values()))
-
-
-def close_pairs(
-    scorer: SentenceScorer,
-    texts: Sequence[str],
-    threshold: float,
-    progress: Progress,
-) -> list[ClosePair]:
-    """The pairs of these distinct texts that reach the threshold, the closest first."""
     low, high = max(scorer.range[0], 0), scorer.range[1]
     if not low < threshold <= high:
         raise InputError(
             f"The threshold is {threshold}. Give one above {low:g} and up to {high:g}."
         )
-    pairs = near_pairs(texts, (threshold - low) / (high - low), progress)
-    scores = np.empty(len(pairs))
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        progress("Scoring candidates", start, len(pairs))
-        part = slice(start, start + _PAIRS_AT_ONCE)
-        scores[part] = scorer.score([(texts[a], texts[b]) for a, b in pairs[part].tolist()])
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
-    return [ClosePair(*pairs[row].tolist(), float(scores[row])) for row in order]
+    positions, share = distinct_texts(sentences), (threshold - low) / (high - low)
+    texts = list(positions)
+
+    def close(pairs: Sequence[Sequence[int]]) -> list[ClosePair]:
+        scores = scorer.score((texts[a], texts[b]) for a, b in pairs).tolist()
+        scored = (ClosePair(a, b, score) for (a, b), score in zip(pairs, scores, strict=True))
+        return [pair for pair in scored if pair.score >= threshold]
+
+    pairs, put_off = _linking_pairs(near_pairs(texts, share, progress), len(texts), close, progress)
+    groups = _Groups(statement_reader(ontologies), texts, {n for a, b, _ in pairs for n in (a, b)})
+    groups.join_all(pairs, progress)
+    groups.join_all(close([(a, b) for a, b in put_off if not groups.are_joined(a, b)]), progress)
+    # The sentences of a large group may have had no neighbours outside it, so its first looks on.
+    while len(firsts := [min(group) for group in groups.all() if len(group) > NEIGHBOURS]) > 1:
+        among = near_pairs([texts[number] for number in firsts], share).tolist()
+        if not groups.join_all(close([(firsts[a], firsts[b]) for a, b in among]), progress):
+            break
+    return with_copies(map(groups.members, groups.all()), list(positions.values()))
+
+
+def _linking_pairs(
+    candidates: np.ndarray,
+    count: int,
+    close: Callable[[list[list[int]]], list[ClosePair]],
+    progress: Progress,
+) -> tuple[list[ClosePair], list[list[int]]]:
+    """The close pairs, and the candidates left unscored because close pairs already link them.
+
+    Those matter only if a conflict then parts their group.
+    """
+    linked = DisjointSet(range(count))
+    found: list[ClosePair] = []
+    put_off: list[list[int]] = []
+    for start in range(0, len(candidates), _PAIRS_AT_ONCE):
+        progress("Scoring candidates", start, len(candidates))
+        wanted: list[list[int]] = []
+        for pair in candidates[start : start + _PAIRS_AT_ONCE].tolist():
+            (put_off if linked.connected(*pair) else wanted).append(pair)
+        for scored in close(wanted):
+            linked.merge(scored.a, scored.b)
+            found.append(scored)
+    return found, put_off
 
 
 class _Groups:
@@ -93,7 +104,18 @@ class _Groups:
     def all(self) -> list[list[int]]:
         return list({group[0]: group for group in self._group_of}.values())
 
-    def join(self, pair: ClosePair) -> bool:
+    def are_joined(self, a: int, b: int) -> bool:
+        return self._group_of[a] is self._group_of[b]
+
+    def join_all(self, pairs: Sequence[ClosePair], progress: Progress) -> int:
+        """The closest first. Returns how many of them joined two groups."""
+        joined = 0
+        for done, pair in enumerate(sorted(pairs, key=lambda pair: -pair.score)):
+            progress("Checking for conflicts", done, len(pairs))
+            joined += self._join(pair)
+        return joined
+
+    def _join(self, pair: ClosePair) -> bool:
         small, large = sorted((self._group_of[pair.a], self._group_of[pair.b]), key=len)
         both = frozenset((small[0], large[0]))
         if small is large or both in self._refused:

@@ -107,6 +107,13 @@ def test_by_score_the_size_of_the_file_changes_nothing(small, count):
     assert small.dedupe(lines, "jaccard", threshold=0.7) == [list(range(count))]
 
 
+def test_by_score_a_conflict_parts_a_large_group_into_two_whole_ones(small):
+    note = "Record {}: discharged home on warfarin {} mg, stable and walking well."
+    lines = [note.format(1000 + n, 5 + n % 2) for n in range(160)]
+    groups = small.dedupe(lines, "jaccard", threshold=0.6)
+    assert groups == [list(range(0, 160, 2)), list(range(1, 160, 2))]
+
+
 def test_the_command_shows_why(run):
     assert run.table("dedupe", "-", input="\n".join(NOTES)) == [
         ["group", "line", "text", "joined_to", "reason"],
