@@ -9,6 +9,7 @@ import gzip
 import random
 import sys
 from collections import defaultdict
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.metrics import roc_auc_score
 import ontosim
 
 DRUGS = 1_000
+MEASURES = ("path", "lin", "wang", "related")
 
 
 def main(data: Path) -> None:
@@ -25,16 +27,15 @@ def main(data: Path) -> None:
         for drug, _, action, _ in (line.split("\t") for line in list(file)[1:]):
             actions[drug].add(action)
     mesh = ontosim.open()["mesh"]
-    known = mesh.resolve(sorted(actions), allow_unknown=True)
-    drugs = random.Random(0).sample(known[known.known].terms, DRUGS)
-    rows, columns = np.triu_indices(DRUGS, 1)
-    shares = [
-        bool(actions[drugs[i]] & actions[drugs[j]]) for i, j in zip(rows, columns, strict=True)
-    ]
-    print(f"{len(shares):,} pairs of {DRUGS:,} drugs, of which {sum(shares):,} share an action")
-    for measure in ("path", "lin", "wang", "related"):
-        scores = mesh.matrix(drugs, drugs, measure)[rows, columns]
-        print(f"| {measure} | {roc_auc_score(shares, scores):.3f} |")
+    resolved = mesh.resolve(sorted(actions), allow_unknown=True)
+    known = resolved[resolved.known].terms
+    print(f"| Drugs | Pairs that share an action | {' | '.join(MEASURES)} |")
+    for group, letters in (("Descriptors", "D"), ("With supplementary records", "CD")):
+        drugs = random.Random(0).sample([id_ for id_ in known if id_[0] in letters], DRUGS)
+        shares = [bool(actions[a] & actions[b]) for a, b in combinations(drugs, 2)]
+        scores = (mesh.matrix(drugs, drugs, m)[np.triu_indices(DRUGS, 1)] for m in MEASURES)
+        areas = " | ".join(f"{roc_auc_score(shares, one):.2f}" for one in scores)
+        print(f"| {group} | {sum(shares):,} of {len(shares):,} | {areas} |")
 
 
 if __name__ == "__main__":
