@@ -1,5 +1,7 @@
 """One stored ontology with its measures: what concept queries and sentence methods both use."""
 
+from functools import cached_property
+
 import numpy as np
 
 from measures.concepts import build_measure
@@ -24,7 +26,7 @@ class Hierarchy:
         self, name: str, ic: np.ndarray, scaled: bool = False, floor: float = 0
     ) -> Measure:
         """With information content that is not in the store."""
-        inputs = MeasureInputs(self.stored.taxonomy, ic, scaled, floor, self._typed_edges)
+        inputs = MeasureInputs(self.stored.taxonomy, ic, scaled, floor, lambda: self._typed_edges)
         return build_measure(name, inputs)
 
     def route(
@@ -41,6 +43,7 @@ class Hierarchy:
         rows = self.stored.nodes(nodes)
         return [Concept(rows[node].id, rows[node].name) for node in nodes.tolist()]
 
+    @cached_property
     def _typed_edges(self) -> TypedEdges | None:
         """Any other relation that a build put in the hierarchy counts as part-of does."""
         stored = self.stored

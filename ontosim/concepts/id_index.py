@@ -57,7 +57,7 @@ class IdIndex:
         if len(ends) > len(terms):
             return self._packed(["" if "\0" in term else term for term in terms])
         starts = np.concatenate([[0], ends[:-1] + 1])
-        word_at_byte = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+        word_at_byte: np.ndarray = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
         return [
             word_at_byte[starts + skip] & _MASKS.take(ends - starts - skip, mode="clip")
             for skip in range(0, 8 * self._word_count, 8)

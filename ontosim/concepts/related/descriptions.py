@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from concept_mapper.text.piece_vectors import PieceVectors
 from ontology_store.reader import StoredOntology
 from ontology_store.records import name_key
@@ -58,7 +60,7 @@ def describe(
 
 def _parent_names(stored: StoredOntology, numbers: list[int]) -> dict[int, str]:
     taxonomy = stored.taxonomy
-    parents = taxonomy.parents.unite(taxonomy.concept_nodes.take(numbers))
+    parents = taxonomy.parents.unite(taxonomy.concept_nodes.take(np.array(numbers, int)))
     parents = parents.where(taxonomy.depth[parents.values] > 1)  # a root says nothing
     nodes = stored.nodes(set(parents.values.tolist()))
     names = {}

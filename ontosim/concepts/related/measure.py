@@ -29,6 +29,7 @@ LIN_POWER = 3  # a distant common ancestor says nothing of how related two terms
 EXTRA_CANDIDATES = 100  # that `nearest` scores in full, beyond the k asked for
 _FIRST_PASS_DIMENSIONS = 128
 _ROWS_AT_ONCE = 5_000
+_CELLS_AT_ONCE = 1_000_000
 
 Parts = Mapping[str, np.ndarray]
 
@@ -76,12 +77,19 @@ class Related(TermMeasure):
     def against(self, b: Resolved) -> Callable[[Resolved], np.ndarray]:
         right, lin = self._prepare(b), self._lin.against(b)
 
-        def matrix(a: Resolved) -> np.ndarray:
+        def block(a: Resolved) -> np.ndarray:
             left = self._prepare(a)
             cosines = (x @ y.T for x, y in zip(left.vectors, right.vectors, strict=True))
             classes = (left.classes @ right.classes.T).toarray()
             parts = self._named(Vectors(*cosines), lin(a), classes)
             return self._blend(parts, left.identity[:, None] == right.identity)
+
+        def matrix(a: Resolved) -> np.ndarray:
+            scores = np.empty((len(a), len(b)))
+            step = min(_CELLS_AT_ONCE // (len(b) + 1) + 1, _ROWS_AT_ONCE)
+            for start in range(0, len(a), step):
+                scores[start : start + step] = block(a[start : start + step])
+            return scores
 
         return matrix
 

@@ -18,7 +18,7 @@ from ontosim.service.schemas import MAX_BATCH, InOntology, Json, Name, Parameter
 
 router = APIRouter()
 
-MAX_CONCEPTS = 200_000  # in an export, or under a term
+MAX_CONCEPTS = 200_000  # in an export, or under all the terms of a request
 _MEDIA_TYPES = {
     "graphml": "application/graphml+xml",
     "json": "application/json",
@@ -61,12 +61,12 @@ def ancestors_of_term(query: Annotated[LookupTerm, Query()], backend: UsesBacken
 
 @router.post("/descendants")
 def descendants_of_terms(body: LookupTerms, backend: UsesBackend) -> Concepts:
-    return per_term(backend, body, body.terms, _descendants)
+    return _descendants(backend, body, body.terms)
 
 
 @router.get("/descendants")
 def descendants_of_term(query: Annotated[LookupTerm, Query()], backend: UsesBackend) -> Concepts:
-    return per_term(backend, query, [query.term], _descendants)
+    return _descendants(backend, query, [query.term])
 
 
 @router.post("/is-a")
@@ -87,7 +87,7 @@ def is_a_for_pair(query: Annotated[IsAPair, Query()], backend: UsesBackend) -> I
 def export(query: Annotated[Export, Query()], backend: UsesBackend) -> Response:
     """An ontology or a branch, as GraphML, OBO Graphs JSON or a table of edges."""
     branch = Branch.within(backend.ontologies, query.ontology, query.within)
-    _check_size(branch)
+    _check_size(len(branch))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"export.{query.format}")
         write_branch(branch, path)
@@ -98,15 +98,21 @@ def _ancestors(ontology: Ontology, term: Resolved, ic: str) -> list[Relative]:
     return ontology.ancestors(term)
 
 
-def _descendants(ontology: Ontology, term: Resolved, ic: str) -> list[Relative]:
-    _check_size(Branch(term.stored, term))
-    return ontology.descendants(term)
+def _descendants(backend: Backend, options: InOntology, terms: list[str]) -> Concepts:
+    sizes = []
+
+    def find(ontology: Ontology, term: Resolved, ic: str) -> list[Relative]:
+        sizes.append(len(Branch(term.stored, term)))
+        _check_size(sum(sizes))
+        return ontology.descendants(term)
+
+    return per_term(backend, options, terms, find)
 
 
-def _check_size(branch: Branch) -> None:
-    if len(branch) > MAX_CONCEPTS:
+def _check_size(concepts: int) -> None:
+    if concepts > MAX_CONCEPTS:
         raise InputError(
-            f"This has {len(branch):,} concepts, and the limit here is {MAX_CONCEPTS:,}. "
+            f"The answer would have over {MAX_CONCEPTS:,} concepts, which is the limit here. "
             "Ask for a smaller branch, or use the command line."
         )
 
