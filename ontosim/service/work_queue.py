@@ -148,9 +148,11 @@ class Queued:
                 await run_in_threadpool(self._queue.wait_for_turn, work)
             with pausing(partial(self._queue.pause, work)):
                 await self._app(scope, receive_again, send_and_note)
-        except Interrupted as interruption:
+        except (Interrupted, asyncio.CancelledError) as interruption:
+            # A stopping server cancels a request that is slow to reach its next pause.
+            reason = str(interruption) if isinstance(interruption, Interrupted) else STOPPING
             if not has_started:
-                await _unavailable(str(interruption))(scope, receive_again, send)
+                await _unavailable(reason)(scope, receive_again, send)
         finally:
             disconnection.cancel()
             self._queue.abandon(work)  # in case its thread has outlived it

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from ontology_store.atomic import check_writable
 from ontology_store.errors import InputError
-
-StrPath = str | os.PathLike[str]
+from ontosim.support.locations import StrPath
 
 
 def check_output(output: StrPath, inputs: Iterable[StrPath]) -> None:
     """Call it before the work. An input may be a file, a folder, or "-" for standard input."""
     output = Path(output)
     check_writable(output)
-    for source in map(os.fspath, inputs):
+    for path in inputs:
+        source = os.fspath(path)
         if _would_destroy(output, source):
             name = "standard input" if source == "-" else source
             raise InputError(

@@ -22,7 +22,9 @@ def shape_for(kind: str | None) -> Shape:
 
 def preview(file: File, layout: Layout, kind: str | None, limit: SizeLimit) -> Preview:
     table, questions = _read_guessing(file, layout, shape_for(kind), limit)
-    if kind is None and (kind := guess.job(table)) == "map":
+    was_read_as = shape_for(kind)
+    kind = kind or guess.job(table)
+    if shape_for(kind) != was_read_as:
         # Read it as the job will, but keep the delimiter, which a list might go without.
         delimiter = table.format.delimiter if table.format.kind == "delimited" else None
         table, questions = _read_guessing(file, layout._replace(delimiter=delimiter), "list", limit)

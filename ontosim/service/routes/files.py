@@ -49,17 +49,23 @@ class FilePreview(BaseModel):
     format: str = Field(description="delimited, jsonl or xlsx.")
     sheets: list[str]
     sheet: str | None
-    problem: str | None = Field(None, description="Why it cannot be read with these settings.")
-    questions: list[str] = Field([], description="What was guessed on too little evidence.")
+    problem: str | None = Field(
+        default=None, description="Why it cannot be read with these settings."
+    )
+    questions: list[str] = Field(default=[], description="What was guessed on too little evidence.")
     notices: list[str] = []
     kind: str | None = None
     delimiter: str | None = None
     header: bool | None = None
-    has_keys: bool = Field(False, description="Whether the header is the keys of JSON objects.")
-    columns: list[int] = Field([], description="Those for the job, from 1.")
-    ontology: str | None = Field(None, description="For a column to map, null is the default.")
+    has_keys: bool = Field(
+        default=False, description="Whether the header is the keys of JSON objects."
+    )
+    columns: list[int] = Field(default=[], description="Those for the job, from 1.")
+    ontology: str | None = Field(
+        default=None, description="For a column to map, null is the default."
+    )
     names: list[str] = []
-    rows: list[list[str]] = Field([], description="The first few.")
+    rows: list[list[str]] = Field(default=[], description="The first few.")
     size: int = 0
 
 

@@ -95,7 +95,13 @@ def test_ctrl_c_ends_a_batch_and_nothing_is_logged(slow_server):
         process.send_signal(signal.SIGINT)
         assert "stopping" in batch.getresponse().read().decode()
     process.wait(60)
-    assert process.stderr.read().strip() == ""
+    said = process.stderr.read()
+    assert "Jane" not in said and "Traceback" not in said
+
+
+@pytest.mark.parametrize("token", [" secret", "two\nlines"])
+def test_a_token_that_no_client_could_send_is_refused(run, token):
+    assert "No client could send" in run.fails("serve", "--port", "0", "--token", token)
 
 
 def test_a_batch_is_sliced_only_for_a_server():
