@@ -79,16 +79,20 @@ def heavy_requests(sentences: list[str]) -> dict[str, tuple[str, Any]]:
         "480 longest, linked": ("link", {"texts": texts(480, longest)}),
         "1,000 pairs of unknown terms": (
             "concepts",
-            {"pairs": pairs(batch, schemas.MAX_TERM_CHARACTERS), "allow_unknown": True},
+            {
+                "pairs": pairs(batch, schemas.MAX_TERM_CHARACTERS),
+                "allow_unknown": True,
+                "ontology": "mesh",
+            },
         ),
         "1,000 long terms, mapped": ("map", {"terms": texts(batch, schemas.MAX_TERM_CHARACTERS)}),
         "A matrix of 1,000, by related": (
             "matrix",
             {"terms": texts(batch, 30), "measure": "related", "ontology": "mesh"},
         ),
-        "The descendants of 100 roots": (
-            "descendants",
-            {"terms": ["entity.n.01"] * schemas.MAX_SLOW_BATCH, "ontology": "wordnet"},
+        "The 1,000 nearest to 100 terms": (
+            "nearest",
+            {"terms": ["heart attack"] * 100, "k": 1000, "measure": "lin", "ontology": "mesh"},
         ),
         "A file of 20,000 rows": ("files/results?header=false&delimiter=tab", table.encode()),
     }

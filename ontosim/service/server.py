@@ -1,6 +1,8 @@
 """Running the application until Ctrl-C, with no request logged."""
 
+import gc
 import logging
+import os
 import socket
 import sys
 from types import FrameType
@@ -16,9 +18,18 @@ THREAD_SWITCH_SECONDS = 0.0002
 
 def run_server(app: FastAPI, listener: socket.socket) -> None:
     class Server(uvicorn.Server):
+        exit_status = 0
+
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            self.exit_status = 128 + sig
             app.state.queue.stop()
             super().handle_exit(sig, frame)
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().shutdown(sockets)
+            # Python would wait for any thread that is loading a model, then take seconds to free
+            # the models. A server has nothing of the user's to save.
+            os._exit(self.exit_status)
 
     # A query string or a notice can hold a patient's text. Notices go to the client instead.
     logging.getLogger("ontosim").setLevel(logging.ERROR)
@@ -26,4 +37,5 @@ def run_server(app: FastAPI, listener: socket.socket) -> None:
         app, access_log=False, log_level="warning", timeout_graceful_shutdown=SECONDS_TO_FINISH
     )
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    gc.freeze()  # or each full collection would walk the models, and hold up every request
     Server(config).run([listener])
