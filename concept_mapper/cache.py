@@ -15,7 +15,7 @@ from ontology_store.reader import StoredOntology
 log = logging.getLogger("ontosim")
 
 # Raise this with any change to how names are tokenised, normalised or indexed.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 Arrays = Mapping[str, np.ndarray]
 
 

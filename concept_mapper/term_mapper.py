@@ -20,7 +20,11 @@ from concept_mapper.ranking.evidence import Evidence, gather
 from concept_mapper.ranking.ranker import Ranked, Ranker
 from concept_mapper.text.ids import ID_SHAPED, looks_like_icd_code
 from concept_mapper.text.piece_vectors import PieceVectors
-from concept_mapper.text.qualifiers import optional_words, without_doses_and_status
+from concept_mapper.text.qualifiers import (
+    may_not_be_present,
+    needed_words,
+    without_doses_and_status,
+)
 from concept_mapper.text.word_forms import Word, is_symbol, joined, words_of
 from ontology_store.reader import StoredOntology
 
@@ -32,6 +36,8 @@ log = logging.getLogger("ontosim")
 _TERMS_AT_ONCE = 32
 _MOST_WORDS = 30
 _MOST_SEARCHES = 3
+# Whoever maps "family history of gout" may well not want Gout.
+_MAY_NOT_BE_PRESENT_CHANCE = 0.6
 
 
 def has_scispacy() -> bool:
@@ -45,6 +51,7 @@ class Query:
     chance: float  # that the term has this sense
     proposals: list[Proposal] = field(default_factory=list)
     unmatched: list[Wording] = field(default_factory=list)  # what the later stages start from
+    match: str = ""  # if the kind of match does not follow from the name
 
 
 class Stages:
@@ -124,12 +131,18 @@ class TermMapper:
             return self.abbreviation_queries(written)
         query = self._query([Wording(written)])
         bare = without_doses_and_status(_in_usual_case(codes.without_icd_code(term)))[:_MOST_WORDS]
-        if query.unmatched and bare != written:
-            if self.senses.of_abbreviation(bare):
-                return self.abbreviation_queries(bare)
-            further = self._query([Wording(bare, match="normalised")] if bare else [])
-            query = Query(1, query.proposals + further.proposals, further.unmatched)
-        return [query]
+        if not query.unmatched or bare == written:
+            return [query]
+        if self.senses.of_abbreviation(bare):
+            queries = self.abbreviation_queries(bare)
+        else:
+            queries = [self._query([Wording(bare, is_stripped=True)] if bare else [])]
+            queries[0].proposals += query.proposals
+        for query in queries:
+            if may_not_be_present(term):
+                query.chance *= _MAY_NOT_BE_PRESENT_CHANCE
+                query.match = "approximate"
+        return queries
 
     def abbreviation_queries(self, words: tuple[Word, ...]) -> list[Query]:
         """Senses do not compete, so one that the ontology lacks still keeps its share."""
@@ -146,7 +159,7 @@ class TermMapper:
             (query, wording)
             for query in queries
             for wording in query.unmatched[:_MOST_SEARCHES]
-            if wording.prior * query.chance > 0.1 and not all(optional_words(wording.words))
+            if wording.prior * query.chance > 0.1 and needed_words(wording.words)
         ]
         for search in self.stages.searches if searched else ():
             nearest = search.nearest([joined(wording.words) for _, wording in searched])
@@ -179,7 +192,9 @@ class TermMapper:
                 key = ranked.entry.key
                 first = by_concept.get(key) or ranked._replace(confidence=0)
                 confidence = first.confidence + query.chance * ranked.confidence
-                by_concept[key] = first._replace(confidence=confidence)
+                by_concept[key] = first._replace(
+                    confidence=confidence, match=query.match or first.match
+                )
         return sorted(by_concept.values(), key=lambda ranked: -ranked.confidence)
 
     def allowed(self, proposals: Iterable[Proposal]) -> list[Proposal]:

@@ -97,11 +97,11 @@ def made_cases(index: NameIndex, chance: random.Random) -> Iterator[Case]:
         for e in main
         if e.trust <= Trust.SYNONYM
         and any(
-            o.group == Group.GENE and o.trust != Trust.LABEL
+            o.group == Group.GENE and not is_symbol(o.name)
             for o in index.spelt_as(words_of(e.name))
         )
     ]
-    yield from cases("name", shared, 60, str)
+    yield from cases("name", shared, 100, str)
     yield from cases(
         "variant",
         used,
@@ -127,6 +127,10 @@ def made_cases(index: NameIndex, chance: random.Random) -> Iterator[Case]:
     )
     yield from cases("symbol", [e for e in genes if not e.name.isalpha()], 60, str.lower)
     yield from cases("qualifier", disorders, 250, with_qualifier)
+    qualified = [
+        e for e in disorders if e.trust <= Trust.SYNONYM and e.name.split()[0].lower() in ROLES
+    ]
+    yield from cases("qualifier", qualified, 80, with_qualifier)
     yield from cases("qualifier", drugs, 80, with_dose)
     for pool, count in ((disorders, 400), (drugs, 250), (used, 100)):
         yield from cases("slip", pool, count, lambda name: misspelt(name.lower(), chance))

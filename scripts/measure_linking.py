@@ -57,30 +57,36 @@ def outcome(gold: Gold, found: list[Mention]) -> str:
 
 
 def measure_abstracts(store: ontosim.Store, abstracts: list[Abstract], mapper: str) -> None:
-    """Every gold mention counts, even if it has no id or one that the store lacks."""
     linked = store.link([abstract.text for abstract in abstracts], mapper=mapper)
-    counts: Counter[str] = Counter()
-    for abstract, found in zip(abstracts, linked, strict=True):
-        counts.update(outcome(gold, found) for gold in abstract.mentions)
-    shares = ", ".join(f"{name} {n / counts.total():.1%}" for name, n in counts.most_common())
-    print(f"  link, {mapper}, {counts.total()} gold mentions: {shares}")
+    mesh = ontologies_of(store).stored("mesh")
+    outcomes = [
+        (outcome(gold, found), bool(mesh.find_ids(gold.ids)))
+        for abstract, found in zip(abstracts, linked, strict=True)
+        for gold in abstract.mentions
+    ]
+    print(f"  link, {mapper}")
+    print(f"    all gold mentions: {shares([result for result, _ in outcomes])}")
+    print(f"    with an id in the store: {shares([result for result, known in outcomes if known])}")
 
     # Both corpora mark every disease, so a disease that is linked elsewhere is a false link.
-    mesh = ontologies_of(store).stored("mesh")
     diseases = {row.id for row in mesh.concepts(mesh.concepts_by_type["Diseases"]).values()}
-    links: Counter[str] = Counter()
-    for abstract, found in zip(abstracts, linked, strict=True):
-        for mention in (m for m in found if m.ids[0] in diseases):
-            results = {outcome(gold, [mention]) for gold in abstract.mentions}
-            links[
-                "right"
-                if "right" in results
-                else "wrong id"
-                if "wrong id" in results
-                else "unmarked"
-            ] += 1
-    shares = ", ".join(f"{name} {n / links.total():.1%}" for name, n in links.most_common())
-    print(f"    of its {links.total()} links to diseases: {shares}")
+    links = [
+        verdict(mention, abstract)
+        for abstract, found in zip(abstracts, linked, strict=True)
+        for mention in found
+        if mention.ids[0] in diseases
+    ]
+    print(f"    links to diseases: {shares(links)}")
+
+
+def verdict(mention: Mention, abstract: Abstract) -> str:
+    outcomes = {outcome(gold, [mention]) for gold in abstract.mentions}
+    return next((result for result in ("right", "wrong id") if result in outcomes), "unmarked")
+
+
+def shares(results: list[str]) -> str:
+    parts = [f"{result} {n / len(results):.1%}" for result, n in Counter(results).most_common()]
+    return f"{len(results)}; {', '.join(parts)}"
 
 
 def measure_terms(store: ontosim.Store, path: Path) -> None:

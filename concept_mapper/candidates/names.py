@@ -6,7 +6,7 @@ from itertools import combinations
 from concept_mapper.candidates.proposals import Proposal, Wording
 from concept_mapper.index.entries import Entry
 from concept_mapper.index.names import NameIndex
-from concept_mapper.text.qualifiers import GENERIC_WORDS, optional_words
+from concept_mapper.text.qualifiers import GENERIC_WORDS, needed_words
 from concept_mapper.text.word_forms import Word, words_of
 
 # Every choice among this many words is looked up, so the cost doubles with each.
@@ -25,14 +25,14 @@ def same_words(index: NameIndex, wording: Wording) -> list[Proposal]:
 
 def some_words(index: NameIndex, wording: Wording) -> list[Proposal]:
     """The longest first. Qualifiers alone name nothing: "acute gout" is no acute disease."""
-    optional = dict(zip(wording.words, optional_words(wording.words), strict=True))
+    needed = set(needed_words(wording.words))
     content = [word for word in wording.words if word.root]
     words = content[:_MOST_WORDS_TO_CHOOSE_FROM]
     parts = []
     for size in range(min(len(content) - 1, len(words)), 0, -1):
         for chosen in combinations(words, size):
             entries = index.with_roots(chosen)
-            if entries and not all(optional[word] for word in chosen):
+            if entries and not needed.isdisjoint(chosen):
                 parts.append(_best_for_each_concept(entries, chosen))
     return [Proposal(wording, entry) for entries in parts[:_MOST_PARTS] for entry in entries]
 
@@ -40,11 +40,7 @@ def some_words(index: NameIndex, wording: Wording) -> list[Proposal]:
 def with_generic_word(index: NameIndex, wording: Wording) -> list[Proposal]:
     """People say "Crohn's" for Crohn disease."""
     words = [word for word in wording.words if word.root]
-    needed = [
-        w
-        for w, is_optional in zip(wording.words, optional_words(wording.words), strict=True)
-        if not is_optional
-    ]
+    needed = needed_words(wording.words)
     proposals = []
     for chosen in (words, needed) if needed else ():
         for generic in GENERIC_WORDS:

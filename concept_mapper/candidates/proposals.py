@@ -19,6 +19,7 @@ class Wording(NamedTuple):
     prior: float = 1.0  # the chance that its abbreviations have these senses
     match: str = ""  # what a name with just these words is to the term, if not the same words
     slips: tuple[Slip, ...] = ()
+    is_stripped: bool = False  # of doses and status
 
 
 class Proposal(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from concept_mapper.candidates.proposals import Wording
 from concept_mapper.tables import read_table
 from concept_mapper.text.frequency import frequency
-from concept_mapper.text.word_forms import Word, roots_hash, split_name, words_of
+from concept_mapper.text.word_forms import Word, split_name, words_of
 from concept_mapper.text.words import STOP_WORDS
 
 # In the wrong case, a word this common is as likely to be itself as an abbreviation: "cap".
@@ -33,9 +33,9 @@ class UsualSenses:
             letters = _letters(abbreviation)
             by_case = self._abbreviations.setdefault(letters.lower(), {})
             by_case.setdefault(letters, []).append(Sense(sense, float(prior)))
-        self._lay_terms: dict[int, list[Sense]] = {}
+        self._lay_terms: dict[tuple[str, ...], list[Sense]] = {}
         for term, sense, prior in lay_terms:
-            senses = self._lay_terms.setdefault(roots_hash(words_of(term)), [])
+            senses = self._lay_terms.setdefault(_in_any_order(words_of(term)), [])
             if all(other.text != sense for other in senses):
                 senses.append(Sense(sense, float(prior)))
 
@@ -76,7 +76,7 @@ class UsualSenses:
         return any(form in self._abbreviations.get(form.lower(), ()) for form in forms)
 
     def of_lay_term(self, words: Sequence[Word]) -> list[Sense]:
-        return self._lay_terms.get(roots_hash(words), [])
+        return self._lay_terms.get(_in_any_order(words), [])
 
     def spelt_out(self, wording: Wording) -> list[Wording]:
         """The likeliest ways to spell out what the wording holds, or to leave it as it is."""
@@ -88,7 +88,7 @@ class UsualSenses:
                 so_far._replace(
                     words=so_far.words + choice.words,
                     prior=so_far.prior * choice.prior,
-                    match=choice.match or so_far.match,
+                    match=so_far.match or choice.match,
                 )
                 for so_far in wordings
                 for choice in choices
@@ -114,9 +114,13 @@ def _letters(phrase: str) -> str:
     return "".join(split_name(phrase))
 
 
+def _in_any_order(words: Sequence[Word]) -> tuple[str, ...]:
+    return tuple(sorted([word.normal for word in words if word.root]))
+
+
 def _is_split_abbreviation(words: Sequence[Word]) -> bool:
     """As in "a-fib", "C.O.P.D." and "T2 DM", but not "is a"."""
-    return words[0].folded not in STOP_WORDS or len(words[0].text) == 1
+    return all(word.text not in STOP_WORDS or len(word.text) == 1 for word in words)
 
 
 def _wordings(senses: Sequence[Sense], match: str) -> list[Wording]:

@@ -18,7 +18,7 @@ from ontology_store.arrays.ragged import Ragged
 
 # Words are linked when it is at least this likely that they mean one of their candidates.
 LEAST_CONFIDENCE = 0.3
-_LEAST_SENSE_CONFIDENCE = 0.04
+LEAST_RIVAL_CONFIDENCE = 0.04
 
 
 class DictionaryMapper:
@@ -86,7 +86,7 @@ class DictionaryMapper:
             queries = terms.abbreviation_queries(words)
             for query in queries:
                 terms.add_parts(query)
-            return [r for r in terms.rank(queries) if r.confidence >= _LEAST_SENSE_CONFIDENCE]
+            return [r for r in terms.rank(queries) if r.confidence >= LEAST_RIVAL_CONFIDENCE]
         proposals = names.same_spelling(self.index, Wording(words))
         proposals = [p for p in proposals if plausibility.may_be_name(words, p.entry)]
         if (senses := usual.of_lay_term(words)) and plausibility.may_be_lay_term(words, senses):

@@ -10,19 +10,20 @@ from concept_mapper.candidates.definitions import definitions
 from concept_mapper.candidates.proposals import Wording
 from concept_mapper.index.entries import Trust
 from concept_mapper.mentions import plausibility
-from concept_mapper.mentions.dictionary import DictionaryMapper
+from concept_mapper.mentions.context import Context
+from concept_mapper.mentions.dictionary import LEAST_RIVAL_CONFIDENCE, DictionaryMapper
 from concept_mapper.mentions.scanning import NOTHING, Found, Scan, Spans
 from concept_mapper.ranking.ranker import Ranked
 from concept_mapper.term_mapper import Query, TermMapper
 from concept_mapper.text.vocabulary import Vocabulary, token_spans
-from concept_mapper.text.word_forms import Word, word_forms
-from concept_mapper.text.words import TOKEN
+from concept_mapper.text.word_forms import Word, word_forms, words_of
+from concept_mapper.text.words import STOP_WORDS, TOKEN
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
 
 _LEAST_GUESS_CONFIDENCE = 0.5
-_LEAST_RIVAL_CONFIDENCE = 0.04
-_CONTEXT_TOKENS = 60  # on each side
+# The chance that an acronym stands for a name with its initials in the same text.
+_INITIALS_CHANCE = 0.9
 # A reworded name may hold these. "Hypertension and pulmonary edema" has no pulmonary hypertension.
 _PASSED_OVER = frozenset(["of", "the", "in", "is", "are", "was", "were"])
 _IN_NO_NAME = 1  # as a root's hash
@@ -37,7 +38,9 @@ class FullMapper(DictionaryMapper):
         self._corrected: dict[Word, Wording] = {}
         self._of_rewording: dict[tuple[int, ...], int] = {}
         self._of_long_form: dict[str, int] = {}
-        self._is_ambiguous: list[bool] = []  # by ranking
+        self._of_initials: dict[int, int] = {}
+        self._is_acronym = np.empty(0, bool)  # by token
+        self._context = Context(terms.stages, vocabulary, self.rankings)
 
     @property
     def remembered(self) -> int:
@@ -45,7 +48,7 @@ class FullMapper(DictionaryMapper):
 
     def find(self, texts: Sequence[str], tokens: Ragged) -> Found:
         found = super().find(texts, tokens)
-        self._choose_by_context(tokens, found)
+        self._context.choose_senses(tokens, found)
         return found
 
     def _add_guesses(self, texts: Sequence[str], tokens: Ragged, scan: Scan, spans: Spans) -> None:
@@ -53,6 +56,7 @@ class FullMapper(DictionaryMapper):
             self._add_rewordings(tokens, scan, spans)
         else:
             self._add_entities(texts, tokens, spans)
+        self._add_initials(tokens, spans)
         for row, text in enumerate(texts):
             if "(" in text or "[" in text:
                 self._add_defined_abbreviations(text, tokens.offsets[row], tokens.row(row), spans)
@@ -110,6 +114,36 @@ class FullMapper(DictionaryMapper):
         rankings = [self._remember(_if_likely(ranking)) for ranking in self._terms.map(phrases)]
         spans.add(*(np.array(column, np.int64) for column in (starts, stops, rankings)))
 
+    def _add_initials(self, tokens: Ragged, spans: Spans) -> None:
+        """Texts often use an acronym and its name with no brackets to join them."""
+        spellings = self.vocabulary.tokens
+        fresh = [
+            t.isalpha() and t.isupper() and len(t) > 1 for t in spellings[len(self._is_acronym) :]
+        ]
+        self._is_acronym = np.append(self._is_acronym, np.array(fresh, bool))
+        acronyms = np.flatnonzero(self._is_acronym[tokens.values])
+        found, rows = spans.leftmost(), tokens.rows()
+        has_acronym = np.isin(rows[found.starts], rows[acronyms])
+        by_initials = {}
+        for i in np.flatnonzero(has_acronym & (found.stops - found.starts > 1)).tolist():
+            words = [spellings[n] for n in tokens.values[found.starts[i] : found.stops[i]].tolist()]
+            initials = "".join(w[0] for w in words if w[0].isalpha() and w not in _PASSED_OVER)
+            by_initials[rows[found.starts[i]], initials.upper()] = int(found.rankings[i])
+        for place in acronyms.tolist() if by_initials else ():
+            name = by_initials.get((rows[place], spellings[tokens.values[place]]))
+            if name is not None and spans.stops[place] <= place + 1:
+                spans.stops[place], spans.rankings[place] = place + 1, self._as_acronym(name)
+
+    def _as_acronym(self, name: int) -> int:
+        if name not in self._of_initials:
+            self._of_initials[name] = self._remember(
+                [
+                    Ranked(r.entry, r.confidence * _INITIALS_CHANCE, "abbreviation")
+                    for r in self.rankings[name]
+                ]
+            )
+        return self._of_initials[name]
+
     def _add_defined_abbreviations(
         self, text: str, first: int, numbers: np.ndarray, spans: Spans
     ) -> None:
@@ -120,8 +154,10 @@ class FullMapper(DictionaryMapper):
             return
         words = [self.vocabulary.tokens[number] for number in numbers.tolist()]
         for start, stop, long_form in _uses(long_forms, words):
-            start, stop = first + start, first + stop
             ranking = self._rank_long_form(long_form)
+            if words[stop : stop + 1] != [")"]:
+                ranking, stop = self._with_next_word(long_form, words, stop) or (ranking, stop)
+            start, stop = first + start, first + stop
             if spans.stops[start] <= stop and (
                 ranking != NOTHING or not self._is_official_symbol(spans.rankings[start])
             ):
@@ -132,14 +168,26 @@ class FullMapper(DictionaryMapper):
         if long_form not in self._of_long_form:
             queries = self._terms.queries(long_form)
             for query in queries:
+                self._terms.add_corrections(query)
                 self._terms.add_parts(query)
             ranking = [
                 ranked._replace(match="abbreviation")
                 for ranked in self._terms.rank(queries)
-                if ranked.confidence >= _LEAST_RIVAL_CONFIDENCE
+                if ranked.confidence >= LEAST_RIVAL_CONFIDENCE
             ]
             self._of_long_form[long_form] = self._remember(ranking)
         return self._of_long_form[long_form]
+
+    def _with_next_word(
+        self, long_form: str, words: list[str], stop: int
+    ) -> tuple[int, int] | None:
+        """The ranking and end of a name that goes on past the short form: "G6PD deficiency"."""
+        if stop < len(words) and words[stop].islower() and words[stop] not in STOP_WORDS:
+            longer = f"{long_form} {words[stop]}"
+            if self.index.with_roots(words_of(longer)):
+                ranking = self._rank_long_form(longer)
+                return None if ranking == NOTHING else (ranking, stop + 1)
+        return None
 
     def _is_official_symbol(self, ranking: int) -> bool:
         """Such a symbol outlasts a definition that names no concept."""
@@ -149,39 +197,11 @@ class FullMapper(DictionaryMapper):
         is_own = best.entry.trust <= Trust.SYNONYM and best.match != "abbreviation"
         return is_own and len(best.entry.name) > 3
 
-    def _choose_by_context(self, tokens: Ragged, found: Found) -> None:
-        for ranking in self.rankings[len(self._is_ambiguous) :]:
-            has_rival = len(ranking) > 1 and ranking[1].confidence >= _LEAST_RIVAL_CONFIDENCE
-            self._is_ambiguous.append(has_rival and ranking[0].match == "abbreviation")
-        numbers = found.rankings.tolist()
-        ambiguous = [i for i, number in enumerate(numbers) if self._is_ambiguous[number]]
-        if not ambiguous:
-            return
-        contexts = [self._context(tokens, found.starts[i], found.stops[i]) for i in ambiguous]
-        senses = list(
-            dict.fromkeys(r.entry.name for i in ambiguous for r in self.rankings[numbers[i]])
-        )
-        stages = self._terms.stages
-        sense_vectors = dict(zip(senses, stages.embed(senses), strict=True))
-        for i, context in zip(ambiguous, stages.embed(contexts), strict=True):
-            ranking = self.rankings[numbers[i]]
-            cosines = [float(sense_vectors[ranked.entry.name] @ context) for ranked in ranking]
-            found.rankings[i] = len(self.rankings)
-            self.rankings.append(stages.ranker.in_context(ranking, cosines))
-
-    def _context(self, tokens: Ragged, start: int, stop: int) -> str:
-        """The words around a mention, in its own text, less any that it has itself."""
-        row = np.searchsorted(tokens.offsets, start, side="right") - 1
-        first = max(tokens.offsets[row], start - _CONTEXT_TOKENS)
-        last = min(tokens.offsets[row + 1], stop + _CONTEXT_TOKENS)
-        around = set(tokens.values[first:last].tolist()) - set(tokens.values[start:stop].tolist())
-        return " ".join(sorted(self.vocabulary.tokens[number] for number in around))
-
 
 def _if_likely(ranking: list[Ranked]) -> list[Ranked]:
     if not ranking or ranking[0].confidence < _LEAST_GUESS_CONFIDENCE:
         return []
-    return [ranked for ranked in ranking if ranked.confidence >= _LEAST_RIVAL_CONFIDENCE]
+    return [ranked for ranked in ranking if ranked.confidence >= LEAST_RIVAL_CONFIDENCE]
 
 
 def _inside_a_mention(found: Found, token_count: int) -> np.ndarray:

@@ -77,7 +77,10 @@ def may_be_reworded_name(words: Sequence[Word], entry: Entry) -> bool:
     if entry.trust in (Trust.ALIAS, Trust.BRAND) or entry.group == Group.GENE:
         return False
     if len(words) == 1:
-        return is_technical(words[0]) and not is_symbol(words[0].text) and not is_symbol(entry.name)
+        is_disorder = entry.group == Group.DISORDER
+        limit = _TECHNICAL_WORD_FREQUENCY if is_disorder else _ORDINARY_WORD_FREQUENCY
+        has_symbol = is_symbol(words[0].text) or is_symbol(entry.name)
+        return frequency(words[0].folded) < limit and not has_symbol
     if words[0].folded in STOP_WORDS or (words[-1].folded in STOP_WORDS and words[-1].text != "A"):
         return False
     if [word.root for word in words if word.root] == [word.root for word in name if word.root]:

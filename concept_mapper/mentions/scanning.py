@@ -13,7 +13,7 @@ from concept_mapper.text.vocabulary import BREAK, JOINER, PARTICIPLE, WORD, Voca
 from ontology_store.arrays.ragged import Ragged
 
 MAX_MENTION_WORDS = 10
-_MAX_REORDERED_WORDS = 4
+_MAX_REORDERED_WORDS = 5
 NOTHING = -1
 
 
@@ -55,6 +55,7 @@ class Scan:
     def __init__(self, index: NameIndex, vocabulary: Vocabulary, tokens: Ragged) -> None:
         self._index, self._vocabulary = index, vocabulary
         kinds = vocabulary.kinds[tokens.values]
+        kinds[_stops_after_initials(vocabulary, tokens.values, kinds)] = JOINER
         self.places = np.flatnonzero((kinds == WORD) | (kinds == PARTICIPLE))  # of the words
         self.words = tokens.values[self.places]
         # A mention stays within a stretch that no punctuation or end of text breaks.
@@ -101,3 +102,16 @@ class Scan:
         """For each of these words, how many of them are left in its stretch."""
         ends = np.flatnonzero(np.diff(self.stretches[places], append=-1)) + 1
         return np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(places))
+
+
+def _stops_after_initials(
+    vocabulary: Vocabulary, numbers: np.ndarray, kinds: np.ndarray
+) -> list[int]:
+    """The full stop in "E. coli" ends nothing."""
+    maybe = np.flatnonzero((kinds[1:-1] == BREAK) & (vocabulary.sizes[numbers[:-2]] == 1))
+    found = []
+    for place in maybe.tolist():
+        initial, stop, word = (vocabulary.tokens[number] for number in numbers[place : place + 3])
+        if initial.isupper() and stop == "." and word.islower():
+            found.append(place + 1)
+    return found

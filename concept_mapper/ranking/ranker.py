@@ -66,4 +66,5 @@ def _match(proposal: Proposal, evidence: Evidence) -> str:
         return proposal.wording.match
     if evidence.other_word_forms:
         return "approximate"
-    return "normalised" if evidence.other_spelling or evidence.other_order else "exact"
+    differs = evidence.other_spelling or evidence.other_order or proposal.wording.is_stripped
+    return "normalised" if differs else "exact"

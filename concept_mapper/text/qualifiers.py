@@ -17,7 +17,7 @@ _NO_PART_OF_A_NAME = re.compile(
     | \b q \s? \d+ (?:-\d+)? \s? (?:h|hrs?|hours?|d|days?|wk)? \b      # q4-6h
     | \b (?:p\.o|[btq]\.i\.d|p\.r\.n|q\.d) \b
     | (?<!\S) x \s? \d+ \s? (?:d|days?|wks?|weeks?|months?|yrs?|years?)? \b
-    | \b (?:h/o|s/p|r/o|c/o|c/f|status\ post|ruled?\ out|not\ otherwise\ specified
+    | \b (?:h/o|c/o|not\ otherwise\ specified
            |not\ elsewhere\ classified|(?:site\ |organism\ )?not\ specified) \b
     | (?<![\w-]) (?:19|20)\d\d (?=\W*$)                                # a year
     | ^ \W* \d{{1,2}} [.)] \s                                          # a list's number
@@ -25,13 +25,23 @@ _NO_PART_OF_A_NAME = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_CLAUSE_OPENER = re.compile(r"\b(?:w/o\b|w/|d/t\b|2/2\b|secondary to\b)", re.IGNORECASE)
+_CLAUSE_OPENER = re.compile(
+    r"\b(?:(?:w/o|d/t|2/2|s/p|r/o|c/f|status post|rule out|secondary to)\b|w/)", re.IGNORECASE
+)
+_NOT_THE_PATIENTS = re.compile(
+    r"^\W*(?:r/o|rule out|fhx?|fam(?:ily)? (?:history|hx|h/o))\b|\bruled out\W*$", re.IGNORECASE
+)
+
+
+def may_not_be_present(term: str) -> bool:
+    """Whether it is of a relative, or of what is to be ruled out."""
+    return _NOT_THE_PATIENTS.search(term) is not None
 
 
 def without_doses_and_status(term: str) -> tuple[Word, ...]:
     """A first word is kept, since "oral" and "ER" also begin the names of diseases."""
     bare, doses = _NO_PART_OF_A_NAME.subn(" ", term)
-    words = words_of(_CLAUSE_OPENER.sub(" with ", bare))
+    words = words_of(_CLAUSE_OPENER.sub(" with ", _NOT_THE_PATIENTS.sub(" ", bare)))
     words = tuple(word for word in words if ROLES.get(word.folded) != "status")
     while words and not words[0].root:
         words = words[1:]
@@ -43,9 +53,13 @@ def without_doses_and_status(term: str) -> tuple[Word, ...]:
     return words
 
 
-def optional_words(words: Sequence[Word]) -> list[bool]:
-    """For each word, whether a name can lack it and still be of the same thing, or a broader."""
-    optional = []
+def needed_words(words: Sequence[Word]) -> list[Word]:
+    """Those that a name of the same thing, or of a broader one, cannot lack."""
+    return [word for word, flag in zip(words, _are_optional(words), strict=True) if not flag]
+
+
+def _are_optional(words: Sequence[Word]) -> list[bool]:
+    optional: list[bool] = []
     in_clause = False
     for place, word in enumerate(words):
         role = ROLES.get(word.folded)

@@ -12,13 +12,13 @@ from concept_mapper.text.words import WORD, fold, normal_form
 LONGEST_SYMBOL = 10
 # The head of a phrase stands before these: "cancer of the lung", "ears are low set".
 _AFTER_HEAD = frozenset(["of", "in", "on", "to", "for", "with", "is", "are", "was", "were"])
-_FILLERS = _AFTER_HEAD | {"the", "an", "and"}
+_FILLERS = _AFTER_HEAD | {"the", "and"}
 _EQUIVALENT = {
     normal_form(word): normal_form(other) for word, other in read_table("equivalent_words")
 }
 # Endings that tell a noun from its adjective: ischemia, ischemic; fibrosis, fibrotic.
 _ENDING = re.compile(
-    r"(?<=.{4})(?:icity|[ts]ical|a?[ts]ic|ical|ic|ia|ive|ion|(?:at)?ous|al|ar|ism|tis|[st]e|sy"
+    r"(?<=.{4})(?:icity|[ts]ical|(?<=m)atic|[ts]ic|ical|ic|ian?|ive|ion|(?:at)?ous|al|ar|ism|[st]e|sy"
     r"|ed|ing|us|[aey])$"
 )
 
