@@ -14,7 +14,7 @@ from concept_mapper.candidates.proposals import Proposal, Wording
 from concept_mapper.candidates.spelling import Spelling
 from concept_mapper.candidates.usual_senses import UsualSenses
 from concept_mapper.candidates.vectors import VectorSearch
-from concept_mapper.index.entries import Entry, Trust
+from concept_mapper.index.entries import Entry, Group, Trust
 from concept_mapper.index.names import NameIndex
 from concept_mapper.ranking.evidence import Evidence, gather
 from concept_mapper.ranking.ranker import Ranked, Ranker
@@ -158,6 +158,7 @@ class TermMapper:
         searched = [
             (query, wording)
             for query in queries
+            if not any(map(_is_good_guess, query.proposals))
             for wording in query.unmatched[:_MOST_SEARCHES]
             if wording.prior * query.chance > 0.1 and needed_words(wording.words)
         ]
@@ -172,7 +173,9 @@ class TermMapper:
         for wording in query.unmatched[:1]:
             corrected = spelling.corrected(wording)
             changed = dict.fromkeys(corrected + spelling.with_one_word_changed(wording))
-            query.proposals += self._same_words(w for one in changed for w in spelt_out(one))
+            # A correction may complete a lay phrase, but "graves" is no slip for GAVE.
+            lay = [w for one in changed for w in spelt_out(one) if w.match == "lay"]
+            query.proposals += self._same_words([*changed, *lay])
             query.unmatched[1:1] = corrected[:1]
 
     def add_parts(self, query: Query) -> None:
@@ -186,6 +189,8 @@ class TermMapper:
 
     def rank(self, queries: Sequence[Query]) -> list[Ranked]:
         """A concept's chance is summed over the senses."""
+        if len(queries) == 1 and queries[0].chance == 1:
+            return self.stages.ranker.rank(*self.evidence(queries[0]))
         by_concept: dict[tuple[int, int], Ranked] = {}
         for query in queries:
             for ranked in self.stages.ranker.rank(*self.evidence(query)):
@@ -237,6 +242,18 @@ def _is_match(proposal: Proposal) -> bool:
     if len(words) == 1 and is_symbol(entry.name):
         return words[0].text == entry.name
     return {w.normal for w in words if w.root} == {w.normal for w in words_of(entry.name) if w.root}
+
+
+def _is_good_guess(proposal: Proposal) -> bool:
+    """A drug or disorder, but for qualifiers or a slip. The searches take seconds to load."""
+    wording, entry = proposal
+    words, slips = wording.words, wording.slips
+    if entry.trust > Trust.BRAND or entry.group > Group.CHEMICAL or wording.prior < 0.5:
+        return False
+    if any(slip.is_known or slip.edits > 1 for slip in slips) or is_symbol(entry.name):
+        return False
+    name = {word.normal for word in words_of(entry.name) if word.root}
+    return {word.normal for word in needed_words(words)} <= name <= {w.normal for w in words}
 
 
 def _in_usual_case(term: str) -> str:

@@ -133,7 +133,17 @@ def made_cases(index: NameIndex, chance: random.Random) -> Iterator[Case]:
     yield from cases("qualifier", qualified, 80, with_qualifier)
     yield from cases("qualifier", drugs, 80, with_dose)
     for pool, count in ((disorders, 400), (drugs, 250), (used, 100)):
-        yield from cases("slip", pool, count, lambda name: misspelt(name.lower(), chance))
+        # The commoner a name, the more often it is misspelt.
+        weights = [
+            min(frequency(w.folded) for w in words_of(e.name)) ** 0.5 / len(e.name.split()) ** 2
+            for e in pool
+        ]
+        yield from cases(
+            "slip",
+            chance.choices(pool, weights, k=count),
+            count,
+            lambda name: misspelt(name.lower(), chance),
+        )
     for entry in chance.sample(disorders, 60):
         denial = f"{chance.choice(['non-', 'non ', 'no ', 'not '])}{entry.name.lower()}"
         if not index.spelt_as(words_of(denial)):
@@ -156,14 +166,18 @@ def _nonsense(index: NameIndex, chance: random.Random) -> Iterator[Case]:
 
     def groups(word: str) -> set[int]:
         entries = index.spelt_as(words_of(word)) + index.with_roots(words_of(word))
-        return {entry.group for entry in entries if not is_symbol(entry.name)}
+        return {
+            entry.group
+            for entry in entries
+            if not is_symbol(entry.name) and entry.trust != Trust.ALIAS
+        }
 
     words = [w for w in wordfreq.top_n_list("en", 6000) if w.isalpha() and w not in ROLES]
     unnamed = [word for word in words if not groups(word)]
     everyday = [word for word in words[:2000] if groups(word) <= {Group.OTHER, Group.GENE}]
     for word in chance.sample(unnamed, 300):
         yield Case("nonsense", word, set())
-    for word in [word for word in unnamed if index.spelt_as(words_of(word))][:60]:
+    for word in [word for word in unnamed if index.spelt_as(words_of(word))][:120]:
         yield Case("nonsense", word, set())
     for _ in range(250):
         yield Case("nonsense", " ".join(chance.sample(everyday, chance.randint(2, 4))), set())

@@ -8,6 +8,7 @@ from concept_mapper.text.word_forms import Word
 
 class Slip(NamedTuple):
     typed: str
+    meant: str
     edits: float  # fewer if it sounds like what was meant, more if the first letter changes
     is_known: bool  # as a word of some name
 

@@ -104,7 +104,7 @@ def _most_edits(word: Word) -> int:
 
 def _applied(wording: Wording, chosen: Sequence[Correction], is_known: bool) -> Wording:
     slips = [
-        Slip(typed.folded, _cost(typed.folded, correction), is_known)
+        Slip(typed.folded, correction.word.folded, _cost(typed.folded, correction), is_known)
         for typed, correction in zip(wording.words, chosen, strict=True)
         if correction.edits
     ]

@@ -56,6 +56,8 @@ def may_be_name(words: Sequence[Word], entry: Entry) -> bool:
     written, named = "".join([w.text for w in words]), "".join([w.text for w in name])
     if entry.trust >= Trust.ALIAS and len(named) < 3:
         return False  # C1 and D2 are aliases of genes, and hardly ever mean them
+    if entry.trust == Trust.NARROWER and "induced" in named:
+        return False  # the cause and the disorder say more, as two mentions
     if len(words) == 1 and (entry.may_be_brand or entry.trust == Trust.NARROWER):
         is_proper_name = written.istitle() and frequency(written.lower()) < _BRAND_FREQUENCY
         if not (is_technical(words[0]) or is_proper_name or is_symbol(named)):

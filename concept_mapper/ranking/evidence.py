@@ -15,6 +15,7 @@ from concept_mapper.text.word_forms import is_symbol, joined, words_of
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 _MOST_NAMES = 30
+_LESSER_NAMES = ("borrowed_name", "alias", "narrower_name", "gene_by_other_name")
 _DEPARTURES = ("other_spelling", "other_word_forms", "other_order", "other_case")
 
 
@@ -47,6 +48,7 @@ class Evidence(NamedTuple):
     # Corrections of spelling.
     edits: float = 0
     share_edited: float = 0  # of the term's letters
+    rare_word_meant: float = 0
     known_word_edited: float = 0
     common_word_edited: float = 0
     # The kind of name.
@@ -56,7 +58,7 @@ class Evidence(NamedTuple):
     narrower_name: float = 0
     # The concept.
     name_count: float = 0
-    supplementary: float = 0
+    supplementary: float = 0  # where a descriptor is also proposed
     gene_by_other_name: float = 0
     guessed_generality: float = 0
     guessed_chemical: float = 0
@@ -97,6 +99,7 @@ def _of_wording(wording: Wording) -> dict[str, float]:
     if wording.slips:
         aspects["edits"] = sum(slip.edits for slip in wording.slips)
         aspects["share_edited"] = aspects["edits"] / len(joined(wording.words))
+        aspects["rare_word_meant"] = 1 - min(commonness(slip.meant) for slip in wording.slips)
         # The other words of a phrase bear a correction out.
         doubt = 1 / len(wording.words) ** 2
         aspects["known_word_edited"] = doubt * any(slip.is_known for slip in wording.slips)
@@ -111,7 +114,6 @@ def _of_entry(entry: Entry) -> dict[str, float]:
         "alias": entry.trust == Trust.ALIAS,
         "narrower_name": entry.trust == Trust.NARROWER,
         "name_count": math.log1p(min(entry.name_count, _MOST_NAMES)),
-        "supplementary": entry.is_supplementary,
         "gene_by_other_name": _is_gene_by_other_name(entry),
     }
 
@@ -142,14 +144,16 @@ def _add_rivalry(
 ) -> None:
     """The evidence that comes from what else was proposed."""
     whole = [aspects for aspects in found if "same_words" in aspects and "edits" not in aspects]
-    has_written = any(_is_as_written(a) and not a["gene_by_other_name"] for a in whole)
+    has_written = any(_is_as_written(a) and not any(map(a.get, _LESSER_NAMES)) for a in whole)
     parts = {place: d.shared for place, d in differences.items() if not d.added}
     names_disorder = any(
         proposals[place].entry.group == Group.DISORDER
         and differences[place].term.head.root in roots - GENERIC_ROOTS
         for place, roots in parts.items()
     )
+    has_descriptor = not all(proposal.entry.is_supplementary for proposal in proposals)
     for place, aspects in enumerate(found):
+        aspects["supplementary"] = has_descriptor and proposals[place].entry.is_supplementary
         if place in parts:
             aspects["within_longer_name"] = any(parts[place] < other for other in parts.values())
         if place in differences or "edits" in aspects:

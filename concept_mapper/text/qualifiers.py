@@ -17,7 +17,7 @@ _NO_PART_OF_A_NAME = re.compile(
     | \b q \s? \d+ (?:-\d+)? \s? (?:h|hrs?|hours?|d|days?|wk)? \b      # q4-6h
     | \b (?:p\.o|[btq]\.i\.d|p\.r\.n|q\.d) \b
     | (?<!\S) x \s? \d+ \s? (?:d|days?|wks?|weeks?|months?|yrs?|years?)? \b
-    | \b (?:h/o|c/o|not\ otherwise\ specified
+    | \b (?:h/o|c/o|as\ (?:needed|directed)|not\ otherwise\ specified
            |not\ elsewhere\ classified|(?:site\ |organism\ )?not\ specified) \b
     | (?<![\w-]) (?:19|20)\d\d (?=\W*$)                                # a year
     | ^ \W* \d{{1,2}} [.)] \s                                          # a list's number
@@ -26,8 +26,10 @@ _NO_PART_OF_A_NAME = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CLAUSE_OPENER = re.compile(
-    r"\b(?:(?:w/o|d/t|2/2|s/p|r/o|c/f|status post|rule out|secondary to)\b|w/)", re.IGNORECASE
+    r"\b(?:(?:d/t|2/2|s/p|r/o|c/f|status post|rule out|secondary to)\b|w/)|\s\((?=[^()]*\)\W*$)",
+    re.IGNORECASE,
 )
+_WITHOUT = re.compile(r"\bw/o(?:ut)?\b", re.IGNORECASE)
 _NOT_THE_PATIENTS = re.compile(
     r"^\W*(?:r/o|rule out|fhx?|fam(?:ily)? (?:history|hx|h/o))\b|\bruled out\W*$", re.IGNORECASE
 )
@@ -40,17 +42,21 @@ def may_not_be_present(term: str) -> bool:
 
 def without_doses_and_status(term: str) -> tuple[Word, ...]:
     """A first word is kept, since "oral" and "ER" also begin the names of diseases."""
-    bare, doses = _NO_PART_OF_A_NAME.subn(" ", term)
+    bare, doses = _NO_PART_OF_A_NAME.subn(" ", _WITHOUT.sub("without", term))
     words = words_of(_CLAUSE_OPENER.sub(" with ", _NOT_THE_PATIENTS.sub(" ", bare)))
     words = tuple(word for word in words if ROLES.get(word.folded) != "status")
     while words and not words[0].root:
         words = words[1:]
-    # Dosing trails the name. With no dose in sight, it is taken only from the end.
-    while words[1:] and (ROLES.get(words[-1].folded) in ("dosing", "clause") or not words[-1].root):
+    # With no dose in sight, dosing is taken only from the end, and "severe MR" keeps its MR.
+    while needed_words(words[:-1]) and _may_trail(words[-1]):
         words = words[:-1]
     if doses:
         return (*words[:1], *(word for word in words[1:] if ROLES.get(word.folded) != "dosing"))
     return words
+
+
+def _may_trail(word: Word) -> bool:
+    return ROLES.get(word.folded) in ("dosing", "clause") or not word.root
 
 
 def needed_words(words: Sequence[Word]) -> list[Word]:

@@ -48,6 +48,7 @@ def split_name(name: str) -> list[str]:
     return WORD.findall(name.replace("'s", "").replace("’s", "").replace("_", " "))
 
 
+@lru_cache(maxsize=20_000)
 def words_of(name: str) -> tuple[Word, ...]:
     return tuple(map(word_forms, split_name(name)))
 

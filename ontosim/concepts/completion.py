@@ -19,7 +19,7 @@ def complete(stored: StoredOntology, linker: Linker, prefix: str, limit: int) ->
     rows = [row for row in stored.names_starting(key, _MOST_NAMES_READ) if row.rank < Rank.NARROWER]
     shown: dict[int, str | None] = {}  # by concept; None stands for its preferred name
     if stored.format == "wordnet":
-        rows.sort(key=lambda row: -_name_score(row, key))
+        rows.sort(key=lambda row: (-_name_score(row._replace(rank=0), key), row.concept))
     else:
         mapper = linker.term_mapper([stored.name])
         place = mapper.index.ontologies.index(stored)

@@ -84,4 +84,4 @@ def test_abstracts(starter, data):
     outcomes = [
         outcome(g, found) for a, found in zip(abstracts, linked, strict=True) for g in a.mentions
     ]
-    assert outcomes.count("right") >= 0.78 * len(outcomes)
+    assert outcomes.count("right") >= 0.8 * len(outcomes)
