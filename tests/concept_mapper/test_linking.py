@@ -99,6 +99,6 @@ def test_forgetting_changes_no_score(small_path, mapper, monkeypatch):
         ("lung tumours in mice", "a tumor"),
     ]
     expected = ontosim.open(small_path).scorer("com", mapper=mapper).score(pairs).tolist()
-    monkeypatch.setattr(token_cache, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(token_cache, "MAX_BYTES", 1_000)
     scorer = ontosim.open(small_path).scorer("com", mapper=mapper)
     assert [scorer.score([pair])[0] for pair in pairs] == expected

@@ -122,8 +122,10 @@ def test_any_text_gives_chances_in_order(clinic, parts):
 
 def test_without_scispacy_the_other_stages_run_and_it_says_so(clinic_path, monkeypatch, caplog):
     monkeypatch.setattr(term_mapper, "has_scispacy", lambda: False)
-    mappings = ontosim.open(clinic_path).map(["newmonia", "CKD stage 3", "HTN"])
-    assert [mapping.best.id for mapping in mappings] == ["T:9", "T:6", "T:2"]
+    mappings = ontosim.open(clinic_path).map(
+        ["newmonia", "chronic renal illness", "kidney sickness, chronic"]
+    )
+    assert [mapping.best.id for mapping in mappings] == ["T:9", "T:6", "T:6"]
     assert "scispaCy is not installed" in caplog.text
 
 
