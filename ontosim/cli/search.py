@@ -63,6 +63,8 @@ def search(
         _, queries = read_texts(query_file, layout if is_saved else Layout())
     scorer = store.scorer(method, **scoring)  # any download or build shows its own progress first
     index = store.index(path, layout=layout, concepts=is_saved or bool(scorer.uses.links))
+    if not len(index):
+        console.warn([f"{path} has no sentences to search."])
     count = candidates or (None if is_saved else CANDIDATES)
 
     def answers() -> Iterator[tuple[str, list[Json]]]:
