@@ -17,6 +17,7 @@ class FirstSenses:
         self._synsets: dict[str, Concept] = {}
         self._words: dict[str, list[str]] = defaultdict(list)  # whose first sense a synset is
         self._pertaining: list[Edge] = []
+        self._with_several_senses: set[str] = set()  # nouns
         for record in wordnet:
             if isinstance(record, Concept):
                 self._synsets[record.id] = record
@@ -38,7 +39,7 @@ class FirstSenses:
                 mesh_ids[synset] = mesh_id
                 names.add(mesh_id, words, "WordNet")
         for synset, mesh_id in mesh_ids.items():
-            if name_key(names.records[mesh_id].name) in map(name_key, self._words[synset]):
+            if self._defines(synset, mesh_id, names):
                 names.definitions.setdefault(mesh_id, self._synsets[synset].definition)
         for edge in self._pertaining:
             if edge.parent in mesh_ids:
@@ -53,8 +54,23 @@ class FirstSenses:
             if " " not in self._synsets[edge.parent].name
         }
 
+    def _defines(self, synset: str, mesh_id: str, names: BorrowedNames) -> bool:
+        """The first sense of "eructation" is a volcano's, so such a word needs a second witness."""
+        heading = name_key(names.records[mesh_id].name)
+        if heading not in map(name_key, self._words[synset]):
+            return False
+        if heading not in self._with_several_senses:
+            return True
+        words = _words_of(self._synsets[synset])
+        return sum(names.named_by_mesh(word) == mesh_id for word in words) > 1
+
     def _note_sense(self, sense: str, synset: Concept) -> None:
+        if sense.endswith(".n.02"):
+            self._with_several_senses.add(name_key(sense.removesuffix(".n.02")))
         if sense.endswith((".n.01", ".a.01")):
             key = name_key(sense.rsplit(".", 2)[0])
-            others = [name.text for name in synset.synonyms if name.rank == Rank.SYNONYM]
-            self._words[synset.id] += [w for w in (synset.name, *others) if name_key(w) == key]
+            self._words[synset.id] += [word for word in _words_of(synset) if name_key(word) == key]
+
+
+def _words_of(synset: Concept) -> list[str]:
+    return [synset.name, *(name.text for name in synset.synonyms if name.rank == Rank.SYNONYM)]

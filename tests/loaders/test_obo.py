@@ -157,7 +157,7 @@ def test_real_ontologies_equal_networkx(built, data, name):
     )
     ids = sorted(graph)
     pairs = [chance.sample(ids, 2) for _ in range(200)]
-    for measure in MEASURES:
+    for measure in sorted(set(MEASURES) - {"wang"}):  # which follows part_of too
         expected = [reference.score(measure, a, b) for a, b in pairs]
         assert ontology.pairs(*zip(*pairs, strict=True), measure) == pytest.approx(expected)
     for measure in ("path", "lin"):

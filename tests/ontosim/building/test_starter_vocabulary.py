@@ -66,6 +66,12 @@ def test_codes_lead_to_mesh(stored, code, id_, match):
     assert (row.target, row.match) == (f"MESH:{id_}", match)
 
 
+def test_definitions_are_borrowed(stored):
+    mesh = stored["mesh"]
+    (definition,) = mesh.definitions([mesh.concept_numbers["D005665"]]).values()  # furosemide
+    assert "diuretic" in definition
+
+
 def test_drugs_of_one_class_share_it(stored):
     def classes(id_):
         targets = [row.object for row in stored["mesh"].relations_from([id_])]
