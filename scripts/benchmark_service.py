@@ -79,11 +79,7 @@ def heavy_requests(sentences: list[str]) -> dict[str, tuple[str, Any]]:
         "480 longest, linked": ("link", {"texts": texts(480, longest)}),
         "1,000 pairs of unknown terms": (
             "concepts",
-            {
-                "pairs": pairs(batch, schemas.MAX_TERM_CHARACTERS),
-                "allow_unknown": True,
-                "ontology": "mesh",
-            },
+            {"pairs": pairs(batch, schemas.MAX_TERM_CHARACTERS), "allow_unknown": True},
         ),
         "1,000 long terms, mapped": ("map", {"terms": texts(batch, schemas.MAX_TERM_CHARACTERS)}),
         "A matrix of 1,000, by related": (

@@ -66,7 +66,7 @@ export class TermsView extends View {
   draw({ ontology, notices, reasons, sides, scores }, { terms, measure }) {
     const about = this.info.measures.find(({ name }) => name === measure);
     return [
-      score(reasons.score.toFixed(4), `by ${measure} in ${ontology}, which runs from ${range(about)}`),
+      score(reasons.score.toFixed(4), `by ${measure} (${range(about)}), in ${ontology}`),
       notices.map((text) => note(text)),
       element("div", { className: "two" }, sides.map((own, side) => this.taken(own, terms[side].text, side, ontology))),
       element("div", { className: "two" },
@@ -89,7 +89,7 @@ export class TermsView extends View {
       concept
         ? element("p", {}, `“${text}” was taken for `, conceptLink(ontology, concept), " ", identifier(concept), element("small", { className: "about" }, description(concept)))
         : element("p", {}, `“${text}” is no concept in ${ontology}, so only its words were compared.`),
-      confidence !== null && warning(`The confidence in that is ${Math.round(100 * confidence)}%.`),
+      confidence !== null && warning(`That is a guess, with a confidence of ${Math.round(100 * confidence)}%.`),
       items.length > 0 && [note("Or take:"), list(items.slice(0, RIVALS_IN_VIEW), "rivals")],
       more.length > 0 && folded(`${more.length} more`, list(more, "rivals")));
   }
@@ -104,7 +104,7 @@ export class TermsView extends View {
       const { name, summary } = measure;
       this.scoreCells.set(name, element("span", {}, name in scores ? number(scores[name], 4) : "…"));
       const label = name === shown ? element("strong", {}, name) : linkButton(name, () => showInstead(name));
-      return [[label, element("small", { className: "about" }, summary)], this.scoreCells.get(name), range(measure)];
+      return [label, this.scoreCells.get(name), range(measure), element("small", {}, summary)];
     });
     return table("measures", ["Measure", "Score", "Range"], rows);
   }
@@ -113,7 +113,7 @@ export class TermsView extends View {
 // A picked concept has a meaning only in its own ontology.
 const ontologyOf = ({ terms, ontology }) => ontology || (terms.find(({ picked }) => picked)?.picked.ontology ?? "");
 
-const range = ({ low, high }) => (high === null ? `${low} up` : `${low} to ${high}`);
+const range = ({ low, high }) => (high === null ? `${low} up` : `${low} to ${high.toLocaleString("en")}`);
 
 // The concept that was taken for a text, and the others that the text could mean.
 async function readings(text, concept, guess, ontology, signal) {
@@ -137,14 +137,14 @@ async function readings(text, concept, guess, ontology, signal) {
 function drawing({ ancestor, path }, ontology, measure) {
   if (!ancestor) return note("These concepts have no common ancestor.");
   const top = path.findIndex((step) => step.id === ancestor.id);
-  // The root that joins an ontology's trees is no concept to explore.
-  const node = (concept) => element("div", { className: "node" }, concept.id ? conceptLink(ontology, concept) : concept.name, identifier(concept));
+  // A node whose id is in brackets only joins an ontology's trees, and is no concept to explore.
+  const node = (concept) => element("div", { className: "node" }, concept.id.startsWith("(") ? concept.name : conceptLink(ontology, concept), identifier(concept));
   const descent = (steps, ariaLabel) => element("ol", { ariaLabel }, steps.map((step) => element("li", {}, node(step))));
   return element("figure", { className: "path" },
     node(ancestor),
     descent(path.slice(0, top).reverse(), "Down to term A"),
     descent(path.slice(top + 1), "Down to term B"),
-    element("figcaption", {}, `The path behind ${measure}, with the common ancestor on top`));
+    element("figcaption", {}, `How ${measure} joins them, with the common ancestor on top`));
 }
 
 function partsTable(parts) {

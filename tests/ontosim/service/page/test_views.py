@@ -110,7 +110,7 @@ def test_each_measure_has_its_range_and_its_own_path(page):
     )
     expect(page.locator(".measures tbody tr").first).to_contain_text("0.33330 to 1")
     page.click(".measures button:text-is('wup')")
-    expect(page.locator(".path figcaption")).to_contain_text("behind wup")
+    expect(page.locator(".path figcaption")).to_contain_text("How wup joins")
     expect(page.locator(".score strong")).to_have_text("0.7500")  # root, C, C14: 6 / (6 + 1 + 1)
     page.fill("#term-b", "<b>nothing</b>")
     page.press("#term-b", "Enter")
