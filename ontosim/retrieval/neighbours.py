@@ -11,7 +11,7 @@ from ontosim.embeddings.protocol import unit_length
 
 NEIGHBOURS = 30
 # A pair is scored if its cosine is within this of the threshold, as a share of the scale.
-SLACK = 0.25
+SLACK = 0.35
 # More texts than this are clustered, and each is compared only within its nearest clusters.
 MOST_COMPARED_WHOLE = 10_000
 CLUSTER_SIZE = 500
