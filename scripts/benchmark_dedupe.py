@@ -1,4 +1,4 @@
-"""dedupe's time and memory on 100,000 sentences, and what its candidates miss on 3,000.
+"""dedupe's time and memory on 100,000 sentences, and what its candidates miss on 1,200.
 
 Usage: python scripts/benchmark_dedupe.py DATA
 """
@@ -14,7 +14,7 @@ from timing import ONTOSIM, distinct_sentences, run
 import ontosim
 from ontosim.retrieval.neighbours import near_pairs
 
-SENTENCES, SAMPLE, STRETCH = 100_000, 3_000, 300
+SENTENCES, SAMPLE, STRETCH = 100_000, 1_200, 300
 
 
 def main(data: Path, folder: Path) -> None:
