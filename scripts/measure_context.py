@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import ontosim
+from ontosim.statements.reader import StatementReader
 
 DEVELOPMENT_ROWS = 608
 # A context, and the column and label that the kit has for it.
@@ -22,22 +23,30 @@ LABELS = {
 }
 
 
-def linked_findings(rows: list[dict[str, str]]) -> list[tuple[dict[str, str], list[str]]]:
-    """Each finding that a mention overlaps, with the context of the one that overlaps it most."""
+Findings = list[tuple[dict[str, str], list[str]]]
+
+
+def report(name: str, rows: list[dict[str, str]], show_misses: bool) -> None:
+    """The kit marks whole phrases, such as "blood in the vagina", which may hold several mentions."""
     with ontosim.open() as store:
         linked = store.link([row["sentence"] for row in rows])
-    findings = []
+    reader = StatementReader()
+    by_span: Findings = []
+    by_mention: Findings = []
     for row, mentions in zip(rows, linked, strict=True):
         start, end = int(row["start"]), int(row["end"])
         overlaps = [min(end, mention.end) - max(start, mention.start) for mention in mentions]
         if max(overlaps, default=0) > 0:
-            findings.append((row, mentions[overlaps.index(max(overlaps))].context))
-    return findings
+            by_span.append((row, reader.contexts(row["sentence"], [(start, end)])[0]))
+            by_mention.append((row, mentions[overlaps.index(max(overlaps))].context))
+    print(f"{name}: {len(by_span)} of {len(rows)} findings are linked")
+    print(" The context of the kit's span")
+    score(by_span, show_misses)
+    print(" The context of the mention that overlaps it most")
+    score(by_mention, show_misses)
 
 
-def report(name: str, rows: list[dict[str, str]], show_misses: bool) -> None:
-    findings = linked_findings(rows)
-    print(f"{name}: {len(findings)} of {len(rows)} findings are linked")
+def score(findings: Findings, show_misses: bool) -> None:
     for context, (column, label) in LABELS.items():
         counts: Counter[tuple[bool, bool]] = Counter()
         for row, found in findings:
