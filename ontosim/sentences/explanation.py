@@ -45,6 +45,9 @@ def explanation_lines(reasons: Json, indent: str = "  ", in_full: bool = True) -
         yield from _statement_lines(reasons["statements"], indent)
     if "shared_words" in reasons:
         yield f"{indent}shared words: {', '.join(reasons['shared_words']) or 'none'}"
+    if "shared_senses" in reasons:
+        senses = ", ".join(sense["name"] for sense in reasons["shared_senses"])
+        yield f"{indent}shared senses: {senses or 'none'}"
     if "units" in reasons:
         if in_full:
             yield from _concept_lines(reasons, indent)

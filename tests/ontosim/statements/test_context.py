@@ -94,6 +94,15 @@ def test_context(expected, marked):
     assert context_of(marked) == expected.split()
 
 
+def test_each_mention_has_its_context(small):
+    (mentions,) = small.link(["Her mother had a stroke. No tumor, but takes aspirin."])
+    assert {mention.text: mention.context for mention in mentions} == {
+        "stroke": ["other_person"],
+        "tumor": ["negated"],
+        "aspirin": [],
+    }
+
+
 def test_ones_own_cues_add_to_the_table_and_replace_its_rows(small_path, tmp_path, run):
     table = "Cue;Context;Direction\r\nkein, keine;negated;\r\nverneint;Negated;backward\r\navoid;none;\r\n"
     path = samples.write(tmp_path / "cues.csv", table.encode("utf-8-sig"))
