@@ -5,7 +5,6 @@ Usage: python scripts/benchmark_statements.py DATA
 
 import sys
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from timing import cpu_seconds, distinct_sentences
@@ -16,7 +15,12 @@ NOTE = "Record {}: the patient was discharged home on warfarin 5 mg daily for at
 
 
 def growth(name: str, size: int, work: Callable[[int], object]) -> None:
-    small, large = (cpu_seconds(partial(work, n), repeats=2) for n in (size, 10 * size))
+    """The small input is timed ten times over, around the large, so that both meet the same load."""
+    work(size)
+    before = cpu_seconds(lambda: [work(size) for _ in range(5)], repeats=1)
+    large = cpu_seconds(lambda: work(10 * size), repeats=1)
+    after = cpu_seconds(lambda: [work(size) for _ in range(5)], repeats=1)
+    small = (before + after) / 10
     print(
         f"| {name} | {size:,} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True
     )

@@ -88,7 +88,8 @@ def _outline(passage: Passage) -> _Outline:
     if not passage.statements:
         key = bare(passage) or passage.text
         return _Outline("", ((key,),), (key,))
-    needs, offers = [], set()
+    needs: list[tuple[str, ...]] = []
+    offers: set[str] = set()
     for statement in passage.statements:
         needed, offered = _keys(statement)
         concept = [statement.mention.concept] if statement.mention else []
