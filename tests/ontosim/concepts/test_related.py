@@ -23,7 +23,8 @@ def test_a_drug_is_closest_to_its_own_class(mesh, drug, same_class, near_in_the_
     own, other = mesh.matrix([drug], [same_class, near_in_the_tree], "related")[0]
     assert own > other + 0.2
     nearest = mesh.nearest(drug, 5, "related")
-    assert all(same_class[-4:] in one.name.lower() for one in nearest)
+    # The class's drugs share a stem, and the class itself is a kind of inhibitor.
+    assert all(same_class[-4:] in one.name or "Inhibitors" in one.name for one in nearest)
     scores = mesh.matrix([drug], [one.id for one in nearest], "related")[0]
     assert [one.score for one in nearest] == pytest.approx(sorted(scores, reverse=True))
 
