@@ -130,7 +130,7 @@ def scored_tasks(
     return tasks
 
 
-def save(name: str, model: Model, store: ontosim.Store, rated: Rated, figures: dict) -> None:
+def save(name: str, model: Model, store: ontosim.Store, rated: list[Rated], figures: dict) -> None:
     linked = [ontologies_of(store).stored(name) for name in store.scorer("ubsm").uses.ontologies]
     weights = zip(model.features, model.line.weights.tolist(), strict=True)
     facts = {
@@ -145,7 +145,7 @@ def save(name: str, model: Model, store: ontosim.Store, rated: Rated, figures: d
         ],
         "fitted_on": f"{CREDIT}, question pairs (McCreery et al., 2020) and BC5CDR's training set",
         "cross_validation": figures,
-        "fitted_pairs": pair_sample(rated.pairs),
+        "fitted_pairs": " ".join(pair_sample(own.pairs) for own in rated),
     }
     model_files.save(SHIPPED_FOLDER / f"{name}.json", "regression", facts)
 
@@ -183,7 +183,7 @@ def main(data: Path) -> None:
             "question_pairs_auc": round(float(np.mean(areas)), 4),
         }
         model = fit(tasks, feature_sets)
-        save(name, model, store, biosses, figures)
+        save(name, model, store, [biosses, questions], figures)
         print(name, model.features, model.line.weights.round(2), figures, flush=True)
     fit_papers_regression(store, biosses)
 

@@ -32,7 +32,8 @@ class WalkScorer(Method):
         return np.array([pagerank.weighted_overlap(ranked[a], ranked[b]) for a, b in batch.pairs()])
 
     def reasons(self, a: str, b: str) -> dict[str, Any]:
-        shared, in_a, in_b = np.intersect1d(*self._rankings([a, b]), return_indices=True)
+        ours, theirs = self._rankings([a, b])
+        shared, in_a, in_b = np.intersect1d(ours, theirs, return_indices=True)
         first = shared[np.argsort(in_a + in_b, kind="stable")[:_SHOWN_SENSES]]
         numbers = self._wordnet.taxonomy.owner[first].tolist()
         concepts = self._wordnet.concepts(numbers)
@@ -45,7 +46,7 @@ class WalkScorer(Method):
         senses = units.nodes[self._wordnet.name]
         words = units.rows.where(senses.lengths()[units.rows.values] > 0)
         starts = _even_shares(words, senses.size) @ _even_shares(senses, self._steps.shape[0])
-        ranked = []
+        ranked: list[np.ndarray] = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = starts[start : start + _TEXTS_AT_ONCE]
             rows = pagerank.rankings(pagerank.personalised_pagerank(self._steps, part))
