@@ -25,6 +25,7 @@ from ontosim.concepts.ontologies import Ontologies
 from ontosim.support.locations import store_path
 
 PENALTY = 0.1  # on the squares of the weights
+STARTS = 8
 
 
 class Example(NamedTuple):
@@ -92,7 +93,10 @@ def fit(found: list[Example]) -> dict[str, float]:
             total / right
         ).sum() + PENALTY * weights @ weights, slope + 2 * PENALTY * weights
 
-    weights = minimize(loss, np.zeros(is_free.sum()), jac=True, method="L-BFGS-B").x
+    # Taking each concept's best name leaves the loss with more than one minimum.
+    starts = np.random.default_rng(0).normal(size=(STARTS, is_free.sum()))
+    results = [minimize(loss, start, jac=True, method="L-BFGS-B") for start in starts]
+    weights = min(results, key=lambda result: result.fun).x
     names = [name for name in Evidence._fields if name not in FIXED_WEIGHTS]
     return dict(zip(names, weights.round(2).tolist(), strict=True))
 
