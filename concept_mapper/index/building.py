@@ -30,8 +30,8 @@ def build_index(ontologies: Sequence[StoredOntology], phrases: Sequence[str]) ->
     names = _Names()
     rows = _name_rows(ontologies, phrases)
     while chunk := list(islice(rows, _NAMES_AT_ONCE)):
-        texts, owners, trust = zip(*chunk, strict=True)
-        names.add(texts, np.array(owners, np.int32), np.array(trust, np.uint8), is_common)
+        texts, numbers, levels = zip(*chunk, strict=True)
+        names.add(texts, np.array(numbers, np.int32), np.array(levels, np.uint8), is_common)
     arrays = names.arrays()
 
     owners, trust = arrays["owners"], arrays["trust"]

@@ -84,6 +84,6 @@ def link(
 
 
 def _cells(line: int, mention: Mention) -> list[Cell]:
-    place = [line, mention.start, mention.end, mention.text]
+    place: list[Cell] = [line, mention.start, mention.end, mention.text]
     concept = [mention.ids[0], mention.names[0], mention.match, " ".join(mention.ids[1:])]
     return [*place, *concept, mention.confidence, " ".join(mention.context)]

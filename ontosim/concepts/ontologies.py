@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # How many terms are looked at to choose an ontology for all of them.
 _SAMPLE_TERMS = 400
+_LONGEST_SAMPLE_TERM = 100
 
 
 class NoSuchOntologyError(InputError, KeyError):
@@ -122,7 +123,8 @@ class Ontologies(Mapping[str, Ontology]):
             return self[name]
         first = self.linker.default_ontologies()[:1]
         names = sorted(self, key=lambda n: (n not in first, self.stored(n).format == "wordnet"))
-        sample = [term for term in dict.fromkeys(terms[:_SAMPLE_TERMS]) if term.strip()]
+        distinct = dict.fromkeys(terms[:_SAMPLE_TERMS])
+        sample = [term for term in distinct if 0 < len(term.strip()) <= _LONGEST_SAMPLE_TERM]
         # An abbreviation is also the symbol of some gene, so it tells nothing.
         telling = sample
         for main in first:

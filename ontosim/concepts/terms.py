@@ -103,7 +103,8 @@ class TermResolver:
         """Those that are a form of some name here, or may be a slip for a disorder or a drug."""
         if not terms:
             return set()
-        rankings = self._linker.term_mapper([self._stored.name]).map(terms, search=False)
+        mapper = self._linker.term_mapper([self._stored.name])
+        rankings = [ranking for part in slices(terms) for ranking in mapper.map(part, search=False)]
         found = set()
         for term, ranking in zip(terms, rankings, strict=True):
             for entry, confidence, match in ranking[:1]:
