@@ -13,11 +13,15 @@ import pytest
 
 import ontosim
 from ontosim.cli import cli
+from ontosim.concepts import results
+from ontosim.concepts.mapping import Candidate, TermMapping
 from ontosim.concepts.mentions import Mention
 from ontosim.concepts.ontology import Resolved
-from ontosim.concepts.results import Concept, ConceptDetails, ConceptExplanation, Neighbour
+from ontosim.retrieval.dedupe import Duplicate
+from ontosim.retrieval.index import SentenceIndex
+from ontosim.retrieval.rows import IndexedRow
 from ontosim.retrieval.search import Hit
-from ontosim.sentences.scorer import SentenceScorer
+from ontosim.sentences.scorer import Scores, SentenceScorer
 from ontosim.statements.records import Conflict
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -74,11 +78,13 @@ def public_surface():
     for name in ontosim.__all__:
         thing = getattr(ontosim, name)
         yield f"ontosim.{name} {signature(thing) if inspect.isfunction(thing) else ''}".strip()
-    for kind in (ontosim.Store, ontosim.Ontology, Resolved, SentenceScorer):
+    for kind in (ontosim.Store, ontosim.Ontology, Resolved, SentenceScorer, SentenceIndex):
         for name, member in vars(kind).items():
             if not name.startswith("_"):
                 yield f"{kind.__name__}.{name} {signature(member) if inspect.isfunction(member) else ''}".strip()
-    for kind in (Concept, ConceptDetails, ConceptExplanation, Neighbour, Mention, Conflict, Hit):
+    records = [kind for kind in vars(results).values() if dataclasses.is_dataclass(kind)]
+    records += [Mention, Conflict, Hit, Candidate, TermMapping, Duplicate, IndexedRow, Scores]
+    for kind in (*records, ontosim.Layout):
         fields = getattr(kind, "_fields", None) or [
             field.name for field in dataclasses.fields(kind)
         ]
