@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 
 from measures.concepts import MEASURES
-from ontology_store.errors import InputError, unknown_choice
+from ontology_store.errors import unknown_choice
 from ontosim.concepts.ontology import Ontology
-from ontosim.sentences.methods import column_name, is_built_in, methods_for
+from ontosim.sentences.methods import is_built_in, methods_for
 from ontosim.sentences.scorer import SentenceScorer
 from ontosim.store import Store, ontologies_of
 
@@ -35,8 +35,6 @@ class Backend:
             methods = ["best"]
         light = methods_for(self.ontologies, with_model=False)
         variants = [f"{name}-{measure}" for name in light for measure in MEASURES]
-        if any(column_name(m) != m and is_built_in(column_name(m)) for m in methods):
-            raise InputError("A model's file has the name of another method. Rename the file.")
         self._scorers = store.scorers(methods, **options)
         self._main_names = [*dict.fromkeys([*self._scorers, *light])]
         self.names = [*dict.fromkeys([*self._main_names, *filter(is_built_in, variants)])]
