@@ -16,7 +16,7 @@ NOTE = "Record {}: the patient was discharged home on warfarin 5 mg daily for at
 
 def growth(name: str, size: int, work: Callable[[int], object]) -> None:
     """The small input is timed ten times over, around the large, so that both meet the same load."""
-    work(size)
+    work(10 * size)  # so that the caches know the words of both
     before = cpu_seconds(lambda: [work(size) for _ in range(5)], repeats=1)
     large = cpu_seconds(lambda: work(10 * size), repeats=1)
     after = cpu_seconds(lambda: [work(size) for _ in range(5)], repeats=1)
