@@ -143,8 +143,10 @@ def add_ic(
     """
     from ontosim.building import information_content
 
+    ontologies = ontologies_of(_store(store))
+    ontologies.create_if_missing()
     information_content.add_ic(
-        _store(store).path,
+        ontologies.path,
         ontology,
         name,
         paths_of(files),

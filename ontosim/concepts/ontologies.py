@@ -142,11 +142,14 @@ class Ontologies(Mapping[str, Ontology]):
             )
         return self[max(known, key=lambda candidate: len(known[candidate]), default="mesh")]
 
+    def create_if_missing(self) -> None:
+        if self._when_missing and not self.path.exists():
+            self._when_missing(self.path)
+
     def open(self) -> _Opened:
         with self._lock:
             if self._opened is None:
-                if self._when_missing and not self.path.exists():
-                    self._when_missing(self.path)
+                self.create_if_missing()
                 self._opened = self._read(Database(self.path))
             return self._opened
 

@@ -13,6 +13,8 @@ from ontosim.sentences.context import Context
 from ontosim.sentences.models.loading import load_model
 from ontosim.sentences.protocol import Method
 from ontosim.sentences.scorers.plugin import load_plugin, plugins
+from ontosim.support import model_files
+from ontosim.support.locations import StrPath
 
 
 class MethodRow(NamedTuple):
@@ -113,6 +115,18 @@ METHODS = (
         "Word Mover's Distance; wmd-nostop:E drops stop words",
     ),
 )
+
+
+# Version 0.1 had no such methods, so a user's own model may have one of these names.
+_NAMES_SINCE_0_2 = ("doc2vec", "sif", "biosses", "greedy", "adw", "pieces")
+
+
+def as_given(method: StrPath) -> str:
+    """A user's method as a string, spelt as a path where their model has a newer method's name."""
+    name = os.fspath(method)
+    if name in _NAMES_SINCE_0_2 and Path(name).is_file() and model_files.is_model(Path(name)):
+        return f"./{name}"
+    return name
 
 
 def build_method(name: str, context: Context) -> Method:

@@ -1,7 +1,6 @@
 """A method as users hold it: it takes their collections, gives its notices, and pickles."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from ontology_store.errors import InputError
 from ontosim.sentences.context import Context
 from ontosim.sentences.explanation import Explanation
-from ontosim.sentences.methods import column_name, is_saved_model
+from ontosim.sentences.methods import as_given, column_name, is_saved_model
 from ontosim.sentences.protocol import Pair, are_blank
 from ontosim.sentences.scorers.vectors import VectorMethod
 from ontosim.support.limits import MAX_TEXT_CHARACTERS, check_text
@@ -35,7 +34,7 @@ class SentenceScorer:
     range: tuple[float, float] = (0.0, 1.0)
 
     def __init__(self, method: StrPath, context: Context) -> None:
-        method, self._context = os.fspath(method), context
+        method, self._context = as_given(method), context
         own = replace(context, notices=[])
         self._method = context.build(method, own)
         self._source = str(Path(method).resolve()) if is_saved_model(method) else method
@@ -118,7 +117,7 @@ class SentenceScorer:
 
 
 def by_column_name(methods: Iterable[StrPath]) -> dict[str, str]:
-    distinct = list(dict.fromkeys(os.fspath(method) for method in methods))
+    distinct = list(dict.fromkeys(as_given(method) for method in methods))
     by_name = {column_name(method): method for method in distinct}
     if len(by_name) < len(distinct):
         raise InputError("Two methods would share a column's name. Rename a model's file.")

@@ -1,6 +1,5 @@
 """Fitting methods' scores to ratings, and saving the model with what it depends on."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from ontology_store.errors import InputError, unknown_choice
 from ontosim.sentences.citations import without_citations
 from ontosim.sentences.context import Context
-from ontosim.sentences.methods import is_built_in, is_saved_model
+from ontosim.sentences.methods import as_given, is_built_in, is_saved_model
 from ontosim.sentences.models import saved_paths
 from ontosim.sentences.models.pair_sample import pair_sample
 from ontosim.sentences.protocol import Pair, Uses
@@ -35,7 +34,7 @@ def fit(
     repeats: int = 10,
 ) -> dict[str, Any]:
     """Save a model. Returns what was saved, and the notices."""
-    names = list(dict.fromkeys(os.fspath(method) for method in methods))
+    names = list(dict.fromkeys(as_given(method) for method in methods))
     if curve not in CURVES:
         raise unknown_choice("curve", curve, CURVES)
     if not names or fold_count < 2 or repeats < 1:

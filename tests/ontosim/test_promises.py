@@ -48,6 +48,14 @@ def test_models_of_format_1_give_the_scores_they_gave_when_saved():
     assert len(now) == 5 and now == pytest.approx(then["scores"], abs=1e-4)
 
 
+def test_a_users_model_keeps_a_name_that_a_new_method_has(tmp_path, monkeypatch):
+    then = json.loads((FORMAT_1 / "scores.json").read_text())
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(FORMAT_1 / "doc2vec.model", "doc2vec")
+    score = ontosim.scorer("doc2vec").score([then["pair"]])[0]
+    assert score == pytest.approx(then["scores"]["doc2vec.model"], abs=1e-4)
+
+
 def test_newer_and_damaged_files_are_refused(run, tmp_path):
     folder = shutil.copytree(FORMAT_1, tmp_path / "copy")
     sqlite3.connect(folder / "store.sqlite", isolation_level=None).execute(
