@@ -10,6 +10,7 @@ import click
 from ontosim.cli import options, pair_files
 from ontosim.cli.console import say, say_json, warn
 from ontosim.cli.terms import naming_notices
+from ontosim.concepts.mapping import GUESSES
 from ontosim.concepts.results import labelled, path_text, taken_notice
 from ontosim.store import Store
 from ontosim.tables.concept_job import ConceptJob
@@ -74,8 +75,11 @@ def concepts(
     if ontology is None:
         log.info("Scored in %s.", job.ontology.name)
     for term, senses in zip(pair, result.details[0]["concepts"], strict=True):
-        if term in result.taken:
-            say(taken_notice(term, result.taken[term]))
+        taken = result.taken.get(term)
+        if taken and (taken["match"] in GUESSES or taken["rivals"]):
+            say(taken_notice(term, taken))  # a doubt is part of the result
+        elif taken:
+            warn([taken_notice(term, taken)])
         elif not explain:
             warn(naming_notices(term, senses))
     for measure, score in scores.items():

@@ -216,8 +216,8 @@ def test_a_closed_pipe_ends_quietly(scoring):
     job = subprocess.Popen(scoring, **PIPES)
     job.stdout.readline()
     job.stdout.close()
-    assert job.stderr.read() == ""
-    assert job.wait() != 0
+    (said,) = job.stderr.read().splitlines()
+    assert "took line 1 for the header" in said and job.wait() != 0
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

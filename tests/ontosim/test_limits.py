@@ -33,8 +33,9 @@ def capped(*arguments, megabytes=600):
 
 def refusal(*arguments):
     done = capped(*arguments)
-    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
-    return done.stderr
+    (error,) = [line for line in done.stderr.splitlines() if "for the header" not in line]
+    assert done.returncode == 1
+    return error
 
 
 def test_a_long_line(tmp_path):

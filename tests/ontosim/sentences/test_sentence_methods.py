@@ -1,13 +1,14 @@
 import math
+from functools import cache
 
 import mesh_as_rrf as rrf
 import numpy as np
 import pytest
 from benchmark_concepts import nltk_wordnet
-from benchmark_sentences import plain_wbsm
 
 import ontosim
 from concept_mapper.text.frequency import informativeness
+from concept_mapper.text.words import content_words
 from ontosim.sentences.citations import without_citations
 from tests import samples
 
@@ -155,6 +156,31 @@ def test_citation_markers_go_and_other_brackets_stay():
 def test_what_is_not_pairs_of_text_is_refused(pairs):
     with pytest.raises(ontosim.InputError):
         ontosim.scorer("qgram").score(pairs)
+
+
+def plain_wbsm(pairs, wordnet):
+    """The BIOSSES paper's WBSM, over NLTK's WordNet."""
+    synsets = cache(lambda word: wordnet.synsets(word, "n") + wordnet.synsets(word, "v"))
+
+    @cache
+    def similarity(a, b):
+        senses = [(x, y) for x in synsets(a) for y in synsets(b) if x.pos() == y.pos()]
+        return max((x.path_similarity(y) or 0 for x, y in senses), default=0)
+
+    def vector(union, own):
+        return [
+            1 if w in own else max((similarity(*sorted((w, x))) for x in own), default=0)
+            for w in union
+        ]
+
+    scores = []
+    for a, b in pairs:
+        left, right = set(content_words(a)), set(content_words(b))
+        x, y = (vector(sorted(left | right), own) for own in (left, right))
+        scores.append(
+            sum(p * q for p, q in zip(x, y, strict=True)) / (math.hypot(*x) * math.hypot(*y) or 1)
+        )
+    return scores
 
 
 def test_plain_wbsm_equals_a_plain_nltk_implementation(data, built, tmp_path):

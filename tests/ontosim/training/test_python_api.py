@@ -86,16 +86,14 @@ def test_a_method_that_lacks_its_extra_does_not_lose_the_others(monkeypatch, dat
 
 
 def test_all_runs_what_it_can_without_a_store(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ontosim.sentences.scorers.encoder", _NoEncoder)
+    monkeypatch.setattr("ontosim.embeddings.encoder.model_folder", not_downloaded)
     report = ontosim.evaluate(PAIRS, RATINGS, methods="all", store=tmp_path / "none")
     assert {"qgram", "jaccard", "liblock"} <= set(report["results"])
     assert "no store" in report["failed"]["com"]
 
 
-class _NoEncoder:
-    @staticmethod
-    def build(*_, **__):
-        raise ontosim.OntosimError("It is not downloaded for this test.")
+def not_downloaded(*_):
+    raise ontosim.OntosimError("This test downloads no model.")
 
 
 def test_training_on_texts_in_memory(tmp_path, models):

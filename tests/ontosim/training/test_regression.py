@@ -32,7 +32,7 @@ def write_rated(tmp_path, pairs, ratings):
 def test_one_feature_is_a_calibration(run, tmp_path, pairs):
     path = write_rated(tmp_path, pairs, [1 + 4 * jaccard(*pair) for pair in pairs])
     saved = run.json("fit", path, "--method", "jaccard", "--output", tmp_path / "mine.json")
-    assert saved.pop("notices") == []
+    assert "'score' for their ratings" in saved.pop("notices")[0]
     assert saved == {
         key: value
         for key, value in json.loads((tmp_path / "mine.json").read_text()).items()

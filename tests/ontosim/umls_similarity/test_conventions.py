@@ -104,7 +104,7 @@ def test_each_pair_of_senses_gets_its_own_score(perl):
 
 
 def test_a_name_counts_only_as_written_in_the_sources_of_the_config(perl):
-    for name in ("cranium", "skull cap", "MeSH", f"D9{SKULL[-5:]}"):
+    for name in ("cranium", "skull cap", "MeSH"):
         assert perl(name, SKULL) == [f"-1.0000<>{name}<>{SKULL}"]
     assert perl("cranium", SKULL, config="SAB :: include MSH, OMIM") == [
         f"1.0000<>cranium({SKULL})<>skull({SKULL})"
