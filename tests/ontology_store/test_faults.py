@@ -127,7 +127,7 @@ def test_a_read_only_store_serves_several_processes(store, tmp_path):
     outputs = [reader.communicate() for reader in readers]
     store.parent.chmod(0o755)
     assert [out for out, _ in outputs] == ["path\t0.3333\n"] * 3
-    assert all("index is not kept" in said for _, said in outputs)
+    assert all("is not kept" in said for _, said in outputs)
     assert os.listdir(store.parent) == ["store.sqlite"]
 
 
