@@ -26,6 +26,24 @@ def reordered(alignment: Alignment) -> list[Statement]:
 
 
 def find_swaps(alignment: Alignment) -> Iterator[Swap]:
+    yield from _traded_places(alignment)
+    yield from _traded_prepositions(alignment)
+
+
+def _traded_prepositions(alignment: Alignment) -> Iterator[Swap]:
+    """The terms keep their order: "from A to B" against "to A from B"."""
+    earlier: dict[tuple[int, str, str], Statement] = {}
+    for x, y in alignment.pairs:
+        ours, theirs = x.preposition, y.preposition
+        if not x.is_term or not ours or not theirs or ours == theirs:
+            continue
+        first = earlier.get((x.item, theirs, ours))
+        if first and alignment.b.place[alignment.partner[first]] < alignment.b.place[y]:
+            yield Swap(first, x)
+        earlier[x.item, ours, theirs] = x
+
+
+def _traded_places(alignment: Alignment) -> Iterator[Swap]:
     moved = reordered(alignment)
     if len(moved) > MAX_REORDERED:
         return

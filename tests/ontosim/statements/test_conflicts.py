@@ -67,6 +67,8 @@ CONFLICTS = {
             "Mortality was higher in women than in men.",
         ),
         ("Transferred to the ICU.", "Transferred from the ICU."),
+        ("Switched from warfarin to apixaban.", "Switched to warfarin from apixaban."),
+        ("Sent by the clinic to the lab.", "Sent to the clinic by the lab."),
     ],
     "concept": [
         ("Admitted with a stroke.", "Admitted with a heart attack."),
