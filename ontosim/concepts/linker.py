@@ -96,8 +96,8 @@ class Linker:
         return self._senses[key]
 
     def prepare(self) -> None:
-        """Build the indexes that running text needs. Those of near names wait for a term."""
-        self.term_mapper(self.setup().ontologies).map(["ontollogy"], search=False)
+        """Build the index of names. The others wait until a spelling slip or a term needs them."""
+        self.term_mapper(self.setup().ontologies).map(["ontology"], guess=False, search=False)
 
     def _new_mapper(self, cached: Tokens, setup: LinkSetup) -> "DictionaryMapper":
         terms = self.term_mapper(setup.ontologies, setup.types)
