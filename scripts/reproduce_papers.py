@@ -26,7 +26,7 @@ from ontosim.sentences.scorers.word_vectors import AverageScorer, MoverScorer
 from ontosim.support import model_files
 from ontosim.tables.columns import RatedPairs, read_rated
 from ontosim.tables.reader import Layout, local_file, read_table
-from ontosim.training import doc2vec, regression, weighting
+from ontosim.training import regression, weighting
 from ontosim.training.agreement import agreement
 
 PAGE = Path(__file__).parent.parent / "docs" / "papers.md"
@@ -107,6 +107,8 @@ def trained(kind: str, data: Path, work: Path) -> Path:
     path = work / f"{kind}.model"
     if not path.exists():
         texts = paragraphs([data / "corpus"])
+        from ontosim.training import doc2vec  # needs gensim
+
         model_files.save(path, kind, *doc2vec.train(kind, texts, 100, 8, 2, no_progress))
     return path
 

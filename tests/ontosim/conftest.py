@@ -13,6 +13,7 @@ WORDS = " ".join(TOPICS).split()
 
 @pytest.fixture(scope="session")
 def models(tmp_path_factory):
+    pytest.importorskip("gensim", reason="it has no wheel for Python 3.14")
     folder, chance, run = tmp_path_factory.mktemp("models"), random.Random(0), Runner()
     lines = [" ".join(chance.choices(TOPICS[n % 2].split(), k=8)) for n in range(600)]
     corpus = samples.write(folder / "corpus.txt", "\n".join(lines))

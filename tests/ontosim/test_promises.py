@@ -40,6 +40,7 @@ def test_a_store_of_format_1_opens_whole():
 
 
 def test_models_of_format_1_give_the_scores_they_gave_when_saved():
+    pytest.importorskip("gensim", reason="it has no wheel for Python 3.14")
     store, then = (
         ontosim.open(FORMAT_1 / "store.sqlite"),
         json.loads((FORMAT_1 / "scores.json").read_text()),
@@ -49,6 +50,7 @@ def test_models_of_format_1_give_the_scores_they_gave_when_saved():
 
 
 def test_a_users_model_keeps_a_name_that_a_new_method_has(tmp_path, monkeypatch):
+    pytest.importorskip("gensim", reason="it has no wheel for Python 3.14")
     then = json.loads((FORMAT_1 / "scores.json").read_text())
     monkeypatch.chdir(tmp_path)
     shutil.copy(FORMAT_1 / "doc2vec.model", "doc2vec")

@@ -26,6 +26,7 @@ def score(method, a, b):
 
 @pytest.fixture
 def glove(tmp_path):
+    pytest.importorskip("gensim", reason="it has no wheel for Python 3.14")
     return samples.write(tmp_path / "glove.txt", GLOVE)
 
 

@@ -101,6 +101,7 @@ def test_ctrl_c_ends_a_batch_and_nothing_is_logged(slow_server):
 
 @pytest.mark.parametrize("token", [" secret", "two\nlines"])
 def test_a_token_that_no_client_could_send_is_refused(run, token):
+    pytest.importorskip("fastapi", reason="needs the serve extra")
     assert "No client could send" in run.fails("serve", "--port", "0", "--token", token)
 
 

@@ -41,6 +41,8 @@ def taken(file, kind, **layout):
     ],
 )
 def test_the_columns_meant_are_taken_and_named(name, kind, names, size):
+    if name.endswith(".xlsx"):
+        pytest.importorskip("openpyxl", reason="needs the xlsx extra")
     found, table = taken(File.at(CASES / name), kind)
     assert (found, table.size) == (names, size)
     assert f"for the header, {names[0]!r} and {names[1]!r} for the {kind}" in table.notices[-1]
