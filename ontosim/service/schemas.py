@@ -29,6 +29,7 @@ LIMITS = {
 Name = Annotated[str, Field(max_length=200)]
 Term = Annotated[str, Field(max_length=MAX_TERM_CHARACTERS)]
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
+TermPair = Annotated[list[Term], Field(min_length=2, max_length=2)]
 Measure = Literal[*MEASURE_TABLE]  # type: ignore[valid-type]
 Json = dict[str, Any]
 

@@ -7,13 +7,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ontology_store.reader import StoredOntology
+from ontosim.concepts.mapping import GUESSES
 from ontosim.concepts.mentions import Mention, find_mentions
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.statements.reader import StatementReader
 from ontosim.statements.records import ConceptSpan
 
 LEAST_CONFIDENCE = 0.5  # of a mention that may stand for a synonym
-_GUESSES = ("broader", "approximate")
 # MeSH's anatomy, organisms, diseases, chemicals and procedures. Its other trees are more mixed.
 _MESH_CATEGORIES = "ABCDE"
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?!\d)")
@@ -97,7 +97,7 @@ class StoredConcepts:
 
 def _span(mention: Mention) -> ConceptSpan:
     concept = f"{mention.ontologies[0]} {mention.ids[0]}"
-    is_sure = mention.match not in _GUESSES and mention.confidence >= LEAST_CONFIDENCE
+    is_sure = mention.match not in GUESSES and mention.confidence >= LEAST_CONFIDENCE
     return ConceptSpan(mention.start, mention.end, concept, is_sure)
 
 

@@ -23,6 +23,7 @@ from ontosim.service.schemas import (
     Name,
     Parameters,
     Term,
+    TermPair,
     check_explainable,
 )
 from ontosim.support.slices import one_at_a_time
@@ -39,9 +40,7 @@ class ConceptOptions(InOntology):
 
 
 class ConceptPairs(ConceptOptions):
-    pairs: list[Annotated[list[Term], Field(min_length=2, max_length=2)]] = Field(
-        max_length=MAX_BATCH
-    )
+    pairs: list[TermPair] = Field(max_length=MAX_BATCH)
 
 
 class ConceptPair(ConceptOptions):

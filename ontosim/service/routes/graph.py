@@ -14,7 +14,7 @@ from ontosim.concepts.resolved import Resolved
 from ontosim.concepts.results import Relative
 from ontosim.service.backend import Backend, UsesBackend
 from ontosim.service.routes.concepts import Concepts, LookupTerm, LookupTerms, per_term
-from ontosim.service.schemas import MAX_BATCH, InOntology, Json, Name, Parameters, Term
+from ontosim.service.schemas import MAX_BATCH, InOntology, Json, Name, Parameters, Term, TermPair
 
 router = APIRouter()
 
@@ -27,9 +27,7 @@ _MEDIA_TYPES = {
 
 
 class IsAPairs(InOntology):
-    pairs: list[Annotated[list[Term], Field(min_length=2, max_length=2)]] = Field(
-        max_length=MAX_BATCH
-    )
+    pairs: list[TermPair] = Field(max_length=MAX_BATCH)
 
 
 class IsAPair(InOntology):
