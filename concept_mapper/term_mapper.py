@@ -16,7 +16,8 @@ from concept_mapper.candidates.usual_senses import UsualSenses
 from concept_mapper.candidates.vectors import VectorSearch
 from concept_mapper.index.entries import Entry, Group, Trust
 from concept_mapper.index.names import NameIndex
-from concept_mapper.ranking.evidence import Evidence, gather
+from concept_mapper.ranking.aspects import Evidence
+from concept_mapper.ranking.evidence import gather
 from concept_mapper.ranking.ranker import Ranked, Ranker
 from concept_mapper.text.ids import ID_SHAPED, looks_like_icd_code
 from concept_mapper.text.piece_vectors import PieceVectors

@@ -15,7 +15,7 @@ from mapper_cases import Case, made_cases
 from pubtator import Abstract, distinct_mentions, read_pubtator
 from scipy.optimize import minimize, minimize_scalar
 
-from concept_mapper.ranking.evidence import Evidence
+from concept_mapper.ranking.aspects import ASPECTS, Evidence
 from concept_mapper.ranking.ranker import FIXED_WEIGHTS, WEIGHTS_FILE
 from concept_mapper.tables import read_table
 from concept_mapper.term_mapper import TermMapper
@@ -60,9 +60,12 @@ def examples(mapper: TermMapper, cases: list[Case]) -> Iterator[Example]:
                 concepts = np.array([sorted(set(keys)).index(key) for key in keys])
                 is_right = np.array([key in case.concepts for key in keys])
                 order = np.argsort(concepts, kind="stable")
-                yield Example(
-                    case.kind, np.array(evidence, float)[order], concepts[order], is_right[order]
-                )
+                rows = np.array(list(map(as_row, evidence)))
+                yield Example(case.kind, rows[order], concepts[order], is_right[order])
+
+
+def as_row(evidence: Evidence) -> list[float]:
+    return [float(evidence.get(aspect, 0)) for aspect in ASPECTS]
 
 
 def fit(found: list[Example]) -> dict[str, float]:
@@ -73,8 +76,8 @@ def fit(found: list[Example]) -> dict[str, float]:
     case = np.repeat(np.arange(len(found)), [example.concepts[-1] + 1 for example in found])
     is_right = np.concatenate([example.is_right for example in found])[firsts]
     none_is_right = np.bincount(case, is_right) == 0
-    is_free = np.array([name not in FIXED_WEIGHTS for name in Evidence._fields])
-    fixed = evidence @ np.array(Evidence(**FIXED_WEIGHTS))
+    is_free = np.array([name not in FIXED_WEIGHTS for name in ASPECTS])
+    fixed = evidence @ as_row(FIXED_WEIGHTS)
     evidence = evidence[:, is_free]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -97,7 +100,7 @@ def fit(found: list[Example]) -> dict[str, float]:
     starts = np.random.default_rng(0).normal(size=(STARTS, is_free.sum()))
     results = [minimize(loss, start, jac=True, method="L-BFGS-B") for start in starts]
     weights = min(results, key=lambda result: result.fun).x
-    names = [name for name in Evidence._fields if name not in FIXED_WEIGHTS]
+    names = [name for name in ASPECTS if name not in FIXED_WEIGHTS]
     return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 

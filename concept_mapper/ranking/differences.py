@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from concept_mapper.index.entries import Entry
+from concept_mapper.ranking.aspects import Evidence
 from concept_mapper.ranking.same_words import of_case
 from concept_mapper.text.frequency import informativeness
 from concept_mapper.text.qualifiers import GENERIC_WORDS, needed_words
@@ -59,10 +60,10 @@ class Difference(NamedTuple):
         return frozenset([word.root for word in self.name if word.root in self.term.roots])
 
 
-def of_difference(difference: Difference, entry: Entry) -> dict[str, float]:
+def of_difference(difference: Difference, entry: Entry) -> Evidence:
     term, name, missing, added = difference
     needed = [word for word in missing if word in term.needed]
-    aspects: dict[str, float] = {
+    aspects: Evidence = {
         "share_missing": _share(missing, term.weights),
         "negation": any(word.folded in _NEGATIONS for word in (*needed, *added)),
         "contradiction": _contradicts(missing, added),

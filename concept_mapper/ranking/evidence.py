@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from concept_mapper.candidates.proposals import Proposal, Wording
 from concept_mapper.index.entries import Entry, Group, Trust
+from concept_mapper.ranking.aspects import Evidence
 from concept_mapper.ranking.differences import GENERIC_ROOTS, Difference, Term, of_difference
 from concept_mapper.ranking.same_words import of_same_words
 from concept_mapper.text.frequency import commonness
@@ -15,62 +15,21 @@ from concept_mapper.text.word_forms import is_symbol, joined, words_of
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 _MOST_NAMES = 30
-_LESSER_NAMES = ("borrowed_name", "alias", "narrower_name", "gene_by_other_name")
+_KINDS_OF_NAME: dict[int, str] = {
+    Trust.LABEL: "label",
+    Trust.BORROWED: "borrowed_name",
+    Trust.BRAND: "borrowed_name",
+    Trust.ALIAS: "alias",
+    Trust.NARROWER: "narrower_name",
+}
+_GUESSES = frozenset(["lacks_words", "has_other_words", "adds_generic_word", "edits"])
+_LESSER_NAMES = frozenset(["borrowed_name", "alias", "narrower_name", "gene_by_other_name"])
 _DEPARTURES = ("other_spelling", "other_word_forms", "other_order", "other_case")
-
-
-class Evidence(NamedTuple):
-    # The kind of match. One of these five is 1.
-    same_words: float = 0
-    lacks_qualifiers: float = 0  # the name is the term, less words such as "mild" and "left"
-    adds_generic_word: float = 0  # such as "disease"
-    lacks_words: float = 0
-    has_other_words: float = 0
-    outmatched: float = 0  # another name has all of the term, or has it as it is written
-    within_longer_name: float = 0  # which is also part of the term
-    # How a name with the same words differs.
-    other_spelling: float = 0  # number, British or American
-    other_word_forms: float = 0  # renal for kidney, ischemic for ischemia
-    other_order: float = 0
-    other_case: float = 0  # where case is part of the name or of the term
-    ordinary_word: float = 0  # how common the word is, if it is taken for a symbol or a brand
-    short_symbol: float = 0
-    # How a name with other words differs. Shares are of the words' informativeness.
-    share_missing: float = 0
-    share_added: float = 0
-    disorder_missing: float = 0  # the name lacks the term's head, which names a disorder
-    unknown_word_missing: float = 0
-    negation: float = 0  # in only one of the two
-    contradiction: float = 0  # another number, hypo for hyper
-    string_similarity: float = 0
-    vector_cosine: float = 0
-    substitute_cosine: float = 0  # of the missing words with the added ones
-    # Corrections of spelling.
-    edits: float = 0
-    share_edited: float = 0  # of the term's letters
-    rare_word_meant: float = 0
-    known_word_edited: float = 0
-    common_word_edited: float = 0
-    # The kind of name.
-    label: float = 0
-    borrowed_name: float = 0
-    alias: float = 0
-    narrower_name: float = 0
-    # The concept.
-    name_count: float = 0
-    supplementary: float = 0  # where a descriptor is also proposed
-    gene_by_other_name: float = 0
-    guessed_generality: float = 0
-    guessed_chemical: float = 0
-    guessed_other_type: float = 0
-    # The weights of these are fixed: Bayes's rule, and that the user's own names win.
-    log_prior: float = 0
-    users_name: float = 0
 
 
 def gather(proposals: Sequence[Proposal], embed: Embed) -> list[Evidence]:
     """For the proposals of one term. `embed` is called only if some name has other words."""
-    found: list[dict[str, float]] = []
+    found: list[Evidence] = []
     differences: dict[int, Difference] = {}
     terms: dict[Wording, Term] = {}
     for wording, entry in proposals:
@@ -81,49 +40,50 @@ def gather(proposals: Sequence[Proposal], embed: Embed) -> list[Evidence]:
                 terms[wording] = Term(wording.words)
             differences[len(found)] = difference = Difference.between(terms[wording], name)
             aspects = of_difference(difference, entry)
-        found.append(aspects | _of_wording(wording) | _of_entry(entry))
+        if wording.prior < 1:
+            aspects["log_prior"] = math.log(wording.prior)
+        if wording.slips:
+            aspects |= _of_slips(wording)
+        found.append(aspects | _of_entry(entry))
     if len(found) > 1:
-        _add_rivalry(found, differences, proposals)
-    if loose := {place: d for place, d in differences.items() if d.is_loose}:
-        _add_cosines(found, loose, embed)
+        _add_rivalry(found, proposals)
+    if differences:
+        _add_rivalry_of_parts(found, differences, proposals)
+        if loose := {place: d for place, d in differences.items() if d.is_loose}:
+            _add_cosines(found, loose, embed)
     for aspects, (_, entry) in zip(found, proposals, strict=True):
-        if aspects.keys() & {"lacks_words", "has_other_words", "adds_generic_word", "edits"}:
+        if not _GUESSES.isdisjoint(aspects):
             aspects |= _of_guess(entry)
         if entry.trust == Trust.USER and _is_users_meaning(aspects):
             aspects["users_name"] = 1
-    return [Evidence(**aspects) for aspects in found]
+    return found
 
 
-def _of_wording(wording: Wording) -> dict[str, float]:
-    aspects = {"log_prior": math.log(wording.prior)}
-    if wording.slips:
-        aspects["edits"] = sum(slip.edits for slip in wording.slips)
-        aspects["share_edited"] = aspects["edits"] / len(joined(wording.words))
-        aspects["rare_word_meant"] = 1 - min(commonness(slip.meant) for slip in wording.slips)
-        # The other words of a phrase bear a correction out.
-        doubt = 1 / len(wording.words) ** 2
-        aspects["known_word_edited"] = doubt * any(slip.is_known for slip in wording.slips)
-        aspects["common_word_edited"] = doubt * max(commonness(s.typed) for s in wording.slips) ** 2
-    return aspects
-
-
-def _of_entry(entry: Entry) -> dict[str, float]:
+def _of_slips(wording: Wording) -> Evidence:
+    slips = wording.slips
+    edits = sum(slip.edits for slip in slips)
+    # The other words of a phrase bear a correction out.
+    doubt = 1 / len(wording.words) ** 2
     return {
-        "label": entry.trust == Trust.LABEL,
-        "borrowed_name": entry.trust in (Trust.BORROWED, Trust.BRAND),
-        "alias": entry.trust == Trust.ALIAS,
-        "narrower_name": entry.trust == Trust.NARROWER,
-        "name_count": math.log1p(min(entry.name_count, _MOST_NAMES)),
-        "gene_by_other_name": _is_gene_by_other_name(entry),
+        "edits": edits,
+        "share_edited": edits / len(joined(wording.words)),
+        "rare_word_meant": 1 - min(commonness(slip.meant) for slip in slips),
+        "known_word_edited": doubt * any(slip.is_known for slip in slips),
+        "common_word_edited": doubt * max(commonness(slip.typed) for slip in slips) ** 2,
     }
 
 
-def _is_gene_by_other_name(entry: Entry) -> bool:
-    """Not by its official symbol. MeSH has most genes' full names too, for the proteins."""
-    return entry.group == Group.GENE and not (entry.trust == Trust.LABEL and is_symbol(entry.name))
+def _of_entry(entry: Entry) -> Evidence:
+    aspects = {"name_count": math.log1p(min(entry.name_count, _MOST_NAMES))}
+    if kind := _KINDS_OF_NAME.get(entry.trust):
+        aspects[kind] = 1
+    # Not by its official symbol. MeSH has most genes' full names too, for the proteins.
+    if entry.group == Group.GENE and not (kind == "label" and is_symbol(entry.name)):
+        aspects["gene_by_other_name"] = 1
+    return aspects
 
 
-def _of_guess(entry: Entry) -> dict[str, float]:
+def _of_guess(entry: Entry) -> Evidence:
     return {
         "guessed_generality": entry.generality / 100,
         "guessed_chemical": entry.group == Group.CHEMICAL,
@@ -131,45 +91,47 @@ def _of_guess(entry: Entry) -> dict[str, float]:
     }
 
 
-def _is_users_meaning(aspects: dict[str, float]) -> bool:
+def _is_users_meaning(aspects: Evidence) -> bool:
     is_whole = "same_words" in aspects or "lacks_qualifiers" in aspects
     is_other_word = aspects.get("other_case") and aspects.get("ordinary_word", 0) > 0.7
     return is_whole and not is_other_word and not aspects.get("edits")
 
 
-def _add_rivalry(
-    found: list[dict[str, float]],
-    differences: dict[int, Difference],
-    proposals: Sequence[Proposal],
-) -> None:
+def _add_rivalry(found: list[Evidence], proposals: Sequence[Proposal]) -> None:
     """The evidence that comes from what else was proposed."""
-    whole = [aspects for aspects in found if "same_words" in aspects and "edits" not in aspects]
-    has_written = any(_is_as_written(a) and not any(map(a.get, _LESSER_NAMES)) for a in whole)
+    is_whole = ["same_words" in aspects and "edits" not in aspects for aspects in found]
+    departs = [any(map(aspects.get, _DEPARTURES)) for aspects in found]
+    has_written = any(
+        whole and not departed and _LESSER_NAMES.isdisjoint(aspects)
+        for aspects, whole, departed in zip(found, is_whole, departs, strict=True)
+    )
+    has_whole = any(is_whole)
+    has_descriptor = not all([entry.is_supplementary for _, entry in proposals])
+    for place, aspects in enumerate(found):
+        if has_descriptor and proposals[place].entry.is_supplementary:
+            aspects["supplementary"] = 1
+        if (has_written and departs[place]) if is_whole[place] else has_whole:
+            aspects["outmatched"] = 1
+
+
+def _add_rivalry_of_parts(
+    found: list[Evidence], differences: dict[int, Difference], proposals: Sequence[Proposal]
+) -> None:
     parts = {place: d.shared for place, d in differences.items() if not d.added}
+    for place, roots in parts.items():
+        found[place]["within_longer_name"] = any(roots < other for other in parts.values())
     names_disorder = any(
         proposals[place].entry.group == Group.DISORDER
         and differences[place].term.head.root in roots - GENERIC_ROOTS
         for place, roots in parts.items()
     )
-    has_descriptor = not all(proposal.entry.is_supplementary for proposal in proposals)
-    for place, aspects in enumerate(found):
-        aspects["supplementary"] = has_descriptor and proposals[place].entry.is_supplementary
-        if place in parts:
-            aspects["within_longer_name"] = any(parts[place] < other for other in parts.values())
-        if place in differences or "edits" in aspects:
-            aspects["outmatched"] = bool(whole)
-        else:
-            aspects["outmatched"] = has_written and not _is_as_written(aspects)
-        if names_disorder and place in differences:
-            aspects["disorder_missing"] = differences[place].term.head in differences[place].missing
-
-
-def _is_as_written(aspects: dict[str, float]) -> bool:
-    return not any(aspects.get(name) for name in _DEPARTURES)
+    if names_disorder:
+        for place, difference in differences.items():
+            found[place]["disorder_missing"] = difference.term.head in difference.missing
 
 
 def _add_cosines(
-    found: list[dict[str, float]], differences: dict[int, Difference], embed: Embed
+    found: list[Evidence], differences: dict[int, Difference], embed: Embed
 ) -> None:
     texts = [
         joined(words)

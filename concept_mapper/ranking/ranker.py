@@ -6,13 +6,12 @@ scripts/fit_mapper.py fits the weights.
 import json
 import math
 from collections.abc import Sequence
-from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
 from concept_mapper.candidates.proposals import Proposal
-from concept_mapper.index.entries import Entry, Trust
-from concept_mapper.ranking.evidence import Evidence
+from concept_mapper.index.entries import Entry
+from concept_mapper.ranking.aspects import Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 FIXED_WEIGHTS = {"log_prior": 1.0, "users_name": 20.0}
@@ -27,23 +26,24 @@ class Ranked(NamedTuple):
 class Ranker:
     def __init__(self) -> None:
         fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-        self._weights = Evidence(**fitted["evidence"], **FIXED_WEIGHTS)
+        self._weights: dict[str, float] = fitted["evidence"] | FIXED_WEIGHTS
         self._context_weight: float = fitted["context_cosine"]
 
     def rank(self, proposals: Sequence[Proposal], evidence: Sequence[Evidence]) -> list[Ranked]:
         """One for each concept, by its best name, with the likeliest first."""
-        scores = [sum(map(mul, self._weights, aspects)) for aspects in evidence]
+        weights, odds = self._weights, []
+        for aspects in evidence:
+            score = 0.0
+            for aspect, value in aspects.items():
+                score += weights[aspect] * value
+            odds.append(math.exp(score))
         best: dict[tuple[int, int], int] = {}
-        for place in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
+        for place in sorted(range(len(odds)), key=odds.__getitem__, reverse=True):
             best.setdefault(proposals[place].entry.key, place)
-        total = 1 + sum(math.exp(scores[place]) for place in best.values())
+        total = 1 + sum(map(odds.__getitem__, best.values()))
         return [
-            Ranked(
-                proposals[place].entry,
-                math.exp(scores[place]) / total,
-                _match(proposals[place], evidence[place]),
-            )
-            for place in best.values()
+            Ranked(proposals[i].entry, odds[i] / total, _match(proposals[i], evidence[i]))
+            for i in best.values()
         ]
 
     def in_context(self, ranking: Sequence[Ranked], cosines: Sequence[float]) -> list[Ranked]:
@@ -58,13 +58,14 @@ class Ranker:
 
 
 def _match(proposal: Proposal, evidence: Evidence) -> str:
-    if evidence.has_other_words or evidence.adds_generic_word or evidence.edits:
+    has = evidence.get
+    if has("has_other_words") or has("adds_generic_word") or has("edits"):
         return "approximate"
-    if not evidence.same_words or proposal.entry.trust == Trust.NARROWER:
+    if not has("same_words") or has("narrower_name"):
         return "broader"
     if proposal.wording.match:
         return proposal.wording.match
-    if evidence.other_word_forms:
+    if has("other_word_forms"):
         return "approximate"
-    differs = evidence.other_spelling or evidence.other_order or proposal.wording.is_stripped
+    differs = has("other_spelling") or has("other_order") or proposal.wording.is_stripped
     return "normalised" if differs else "exact"

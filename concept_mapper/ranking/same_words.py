@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from concept_mapper.index.entries import Entry, Trust
+from concept_mapper.ranking.aspects import Evidence
 from concept_mapper.text.frequency import commonness
 from concept_mapper.text.word_forms import Word, is_symbol
 
 
 def of_same_words(
     term: Sequence[Word], name: Sequence[Word], entry: Entry
-) -> dict[str, float] | None:
-    aspects: dict[str, float] = {"same_words": 1}
+) -> Evidence | None:
+    aspects: Evidence = {"same_words": 1}
     if "".join([word.folded for word in term]) == "".join([word.folded for word in name]):
         return aspects | of_case(term, name, entry)
     if "".join([word.normal for word in term]) == "".join([word.normal for word in name]):
@@ -24,7 +25,7 @@ def of_same_words(
     return aspects | of_case(term, name, entry)
 
 
-def of_case(term: Sequence[Word], name: Sequence[Word], entry: Entry) -> dict[str, float]:
+def of_case(term: Sequence[Word], name: Sequence[Word], entry: Entry) -> Evidence:
     """Only a single word is at risk: "CAT" is no cat, "cat" no gene, and "emend" no drug."""
     if len(name) > 1 and len(term) > 1 and not is_symbol(entry.name):
         return {}
@@ -33,7 +34,7 @@ def of_case(term: Sequence[Word], name: Sequence[Word], entry: Entry) -> dict[st
     other_case = written not in (named, named + "s") and (
         names_symbol or (written.isupper() and len(written) < 5)
     )
-    aspects: dict[str, float] = {"other_case": other_case}
+    aspects: Evidence = {"other_case": other_case}
     aspects["short_symbol"] = names_symbol and len(named) < 4 and named.isalpha()
     is_doubtful_word = not names_symbol and (entry.may_be_brand or entry.trust == Trust.ALIAS)
     if (other_case and names_symbol) or is_doubtful_word:

@@ -82,10 +82,16 @@ class PieceVectors:
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = slice(start, start + _TEXTS_AT_ONCE)
-            pieces = self.pieces(texts[part])
-            used, places = np.unique(pieces.values, return_inverse=True)
-            vectors[part] = row_sums(self.rows(used), Ragged(pieces.offsets, places))
+            vectors[part] = self.sums_of_pieces(self.pieces(texts[part]))
         return vectors
+
+    def sums_of_pieces(self, pieces: Ragged) -> np.ndarray:
+        is_used = np.zeros(len(self._arrays["codes"]), bool)
+        is_used[pieces.values] = True
+        used = np.flatnonzero(is_used)
+        places = np.empty(len(is_used), np.uint32)
+        places[used] = np.arange(len(used))
+        return row_sums(self.rows(used), Ragged(pieces.offsets, places[pieces.values]))
 
     def pieces(self, texts: Sequence[str]) -> Ragged:
         """The numbers of each text's pieces."""
@@ -94,6 +100,10 @@ class PieceVectors:
         chunks = Ragged.from_lists([list(map(numbers.__getitem__, t.split())) for t in texts])
         split = [self._split_short(c) if len(c) <= _SHORT else self._split(c) for c in numbers]
         return Ragged.from_lists(split).unite(chunks)
+
+    def pieces_of_words(self, words: Sequence[str]) -> Ragged:
+        """As `pieces`, for a caller that asks for each word only once."""
+        return Ragged.from_lists(list(map(self._split, words)))
 
     def rows(self, pieces: np.ndarray) -> np.ndarray:
         values = _BYTE_VALUES.take(self._arrays["codes"][pieces], axis=0)

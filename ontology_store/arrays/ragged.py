@@ -13,6 +13,13 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return offsets
 
 
+def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The offsets of these ranges laid end to end, and all their numbers."""
+    lengths = stops - starts
+    offsets = offsets_of(lengths)
+    return offsets, np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
 def distinct(values: np.ndarray) -> np.ndarray:
     """The positions of each value's first appearance, in their original order."""
     return np.sort(np.unique(values, return_index=True)[1])
@@ -61,10 +68,7 @@ class Ragged(NamedTuple):
 
     def locate(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The offsets that these rows have once taken, and where their values lie now."""
-        starts = self.offsets[:-1][rows]
-        lengths = self.offsets[1:][rows] - starts
-        offsets = offsets_of(lengths)
-        return offsets, np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return ranges(self.offsets[:-1][rows], self.offsets[1:][rows])
 
     def take(self, rows: np.ndarray) -> "Ragged":
         offsets, places = self.locate(rows)

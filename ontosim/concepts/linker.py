@@ -36,9 +36,8 @@ def type_members(ontologies: Sequence[StoredOntology], types: Sequence[str]) -> 
 
 
 class Linker:
-    def __init__(self, ontologies: Mapping[str, StoredOntology]) -> None:
-        self._ontologies = ontologies
-        self.cache = TokenCache()
+    def __init__(self, ontologies: Mapping[str, StoredOntology], cache: TokenCache) -> None:
+        self._ontologies, self.cache = ontologies, cache
         self._stages: dict[tuple[str, ...], Stages] = {}
         self._senses: dict[tuple[str, ...], UsualSenses] = {}
 

@@ -11,6 +11,7 @@ from ontosim.concepts.hierarchy import Hierarchy
 from ontosim.concepts.linker import Linker, LinkSetup
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.terms import TermResolver
+from ontosim.concepts.token_cache import TokenCache
 from ontosim.support.cue import Cue
 from ontosim.support.locations import named_store
 from ontosim.support.old_starter import old_starter_notices
@@ -52,6 +53,7 @@ class Ontologies(Mapping[str, Ontology]):
     ) -> None:
         self.path = path
         self.cues = cues  # the user's own, for reading statements
+        self.token_cache = TokenCache()
         self._when_missing = when_missing
         self._lock = threading.Lock()
         self._opened: _Opened | None = None
@@ -158,7 +160,7 @@ class Ontologies(Mapping[str, Ontology]):
             self._opened.database.close()
 
     def _read(self, database: Database) -> _Opened:
-        linker, parts = Linker(database.ontologies), {}
+        linker, parts = Linker(database.ontologies, self.token_cache), {}
         for name, stored in database.ontologies.items():
             hierarchy, resolver = Hierarchy(stored), TermResolver(stored, linker)
             parts[name] = _Parts(

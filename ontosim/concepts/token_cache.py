@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ontology_store.arrays.ragged import Ragged
+from ontosim.support.garbage import no_cycle_collection
 
 # Past this size everything is dropped, so memory stays flat.
 MAX_BYTES = 400_000_000
@@ -36,13 +37,17 @@ class Tokens:
             self._tables[key] = make()
         return self._tables[key]
 
-    def of_batch(self, texts: list[str], key: Hashable, make: Callable[[Ragged], T]) -> T:
-        """What `make` gives for the texts' tokens, kept until other texts come."""
+    def encoded(self, texts: list[str]) -> Ragged:
         if texts != self._texts:
             self._batch = self.vocabulary.encode(texts)
             self._texts, self._batch_results = list(texts), {}
+        return self._batch
+
+    def of_batch(self, texts: list[str], key: Hashable, make: Callable[[Ragged], T]) -> T:
+        """What `make` gives for the texts' tokens, kept until other texts come."""
+        tokens = self.encoded(texts)
         if key not in self._batch_results:
-            self._batch_results[key] = make(self._batch)
+            self._batch_results[key] = make(tokens)
         return self._batch_results[key]
 
     def bytes_held(self) -> int:
@@ -65,7 +70,7 @@ class TokenCache:
     @contextmanager
     def locked(self) -> Iterator[Tokens]:
         """For one thread at a time. Token numbers hold only within the block."""
-        with self._lock:
+        with self._lock, no_cycle_collection():
             if self._tokens is None or self._tokens.bytes_held() > MAX_BYTES:
                 self._tokens = Tokens()
             try:

@@ -10,12 +10,12 @@ from concept_mapper.mentions.dictionary import DictionaryMapper
 from concept_mapper.mentions.scanning import Found
 from concept_mapper.text import lemmas
 from concept_mapper.text.frequency import informativeness, stem_informativeness
-from concept_mapper.text.hashing import BASE
 from concept_mapper.text.vocabulary import Vocabulary
 from concept_mapper.text.words import STOP_WORDS, stem, words
 from ontology_store.arrays.ragged import Ragged, distinct
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.linker import Linker, LinkSetup
+from ontosim.concepts.token_cache import Tokens
 
 NO_UNIT = -1
 
@@ -30,36 +30,12 @@ class Units(NamedTuple):
     labels: Sequence[str]  # by unit: the word, or the concept's name
     concepts: dict[str, Ragged]  # by ontology, then by unit
     nodes: dict[str, Ragged]
-    tokens: Ragged  # all of each text's
-    token_texts: Sequence[str]  # by token number
-
-    def wordings(self) -> tuple[list[str], np.ndarray]:
-        """The distinct wordings of the units, and which one each of `rows.values` has.
-
-        A wording is the unit's tokens, followed by its name if it is a concept.
-        """
-        base = self.tokens.offsets[self.rows.rows()]
-        starts, stops, units = base + self.starts, base + self.stops, self.rows.values
-        # Equal units with the same sum of tokens, by a hash of their numbers, are worded alike.
-        mixed = (self.tokens.values + np.uint64(1)) * BASE
-        sums = np.append(np.uint64(0), np.cumsum((mixed ^ mixed >> np.uint64(29)) * BASE))
-        keys = sums[stops] - sums[starts] + units
-        _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-        is_concept = sum(own.take(units[firsts]).lengths() for own in self.concepts.values())
-        words = list(map(self.token_texts.__getitem__, self.tokens.values.tolist()))
-        columns = (starts[firsts], stops[firsts], units[firsts], np.asarray(is_concept))
-        wordings = [
-            " ".join([*words[start:stop], self.labels[unit]]) if has_name else words[start]
-            for start, stop, unit, has_name in zip(*map(np.ndarray.tolist, columns), strict=True)
-        ]
-        return wordings, numbers
 
 
 class _UnitTable:
     """Numbers units as they are first met. Its arrays are replaced, never changed in place."""
 
-    def __init__(self, ontologies: Sequence[StoredOntology], vocabulary: Vocabulary) -> None:
-        self._token_texts = vocabulary.tokens
+    def __init__(self, ontologies: Sequence[StoredOntology]) -> None:
         self.numbers: dict[Hashable, int] = {}
         self.labels: list[str] = []
         self.weights = np.empty(0)
@@ -91,9 +67,7 @@ class _UnitTable:
         rows = Ragged.from_lengths(np.bincount(texts, minlength=tokens.size), unit_at[starts])
         base = tokens.offsets[texts]
         tables = (self.weights, self.labels, self.concepts, self.nodes)
-        return Units(
-            rows, starts - base, stop_at[starts] - base, *tables, tokens, self._token_texts
-        )
+        return Units(rows, starts - base, stop_at[starts] - base, *tables)
 
 
 def _content_words(vocabulary: Vocabulary, start: int) -> list[str | None]:
@@ -108,7 +82,7 @@ def _content_words(vocabulary: Vocabulary, start: int) -> list[str | None]:
 class _WordUnits:
     def __init__(self, wordnet: StoredOntology, vocabulary: Vocabulary) -> None:
         self._wordnet, self._vocabulary = wordnet, vocabulary
-        self._table = _UnitTable([wordnet], vocabulary)
+        self._table = _UnitTable([wordnet])
         self._of_token = np.empty(0, np.int64)
 
     def read(self, tokens: Ragged) -> tuple[Units, Ragged]:
@@ -127,7 +101,7 @@ class _WordUnits:
 class _ConceptUnits:
     def __init__(self, mapper: DictionaryMapper) -> None:
         self._mapper = mapper
-        self._table = _UnitTable(mapper.index.ontologies, mapper.vocabulary)
+        self._table = _UnitTable(mapper.index.ontologies)
         self._of_token = np.empty(0, np.int64)
         self._of_ranking = np.empty(0, np.int64)
 
@@ -185,7 +159,11 @@ def read_words(linker: Linker, wordnet: StoredOntology, texts: list[str]) -> tup
 
 
 def read_concepts(linker: Linker, setup: LinkSetup, texts: list[str]) -> Units:
-    key = ("concepts", setup)
     with linker.cache.locked() as cached:
-        reader = cached.table(key, lambda: _ConceptUnits(linker.mapper(cached, setup)))
-        return cached.of_batch(texts, key, lambda tokens: reader.read(texts, tokens))
+        return concept_units(linker, cached, setup, texts)
+
+
+def concept_units(linker: Linker, cached: Tokens, setup: LinkSetup, texts: list[str]) -> Units:
+    key = ("concepts", setup)
+    reader = cached.table(key, lambda: _ConceptUnits(linker.mapper(cached, setup)))
+    return cached.of_batch(texts, key, lambda tokens: reader.read(texts, tokens))

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.mapping import GUESSES
 from ontosim.concepts.mentions import Mention, find_mentions
@@ -116,7 +118,8 @@ def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozens
     # One protein is an alternative to a gene. A family of them may hold it.
     if trees & _MESH_PROTEINS:
         parents = stored.taxonomy.parents
-        children = parents.rows()[parents.values == nodes[0]].tolist()
+        links = np.flatnonzero(parents.values == nodes[0])
+        children = (parents.offsets.searchsorted(links, "right") - 1).tolist()
         if len(_tree_numbers(stored, children)) <= _MOST_FORMS_OF_A_PROTEIN:
             sorts.add(_GENE)
     return frozenset(sorts)

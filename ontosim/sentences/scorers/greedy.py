@@ -10,22 +10,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontology_store.arrays.ragged import Ragged
+from ontology_store.arrays.ragged import Ragged, ranges
 from ontology_store.graph.taxonomy import NO_CONCEPT
 from ontosim.sentences import evidence
 from ontosim.sentences.context import Context
+from ontosim.sentences.piece_sums import UnitVectors, read_unit_vectors
 from ontosim.sentences.protocol import Batch, Method, Uses
-from ontosim.sentences.units import Units, read_concepts
+from ontosim.sentences.units import Units
 
 PARENT_AND_CHILD = 0.5  # at least, as under the measure path
 # Any two words are a little alike. That adds to the score, but is not listed as a match.
 LEAST_LISTED = 0.5
-
-
-class _Sentences(NamedTuple):
-    units: Units
-    vectors: np.ndarray  # of the distinct wordings
-    wording_at: np.ndarray  # by place among the units of all the texts
 
 
 class _Cells(NamedTuple):
@@ -94,11 +89,8 @@ class GreedyScorer(Method):
         sides = [evidence.describe(units, row, text, layers) for row, text in enumerate((a, b))]
         return evidence.report("concepts", sides, matches)
 
-    def _read(self, texts: list[str]) -> _Sentences:
-        """A concept's vector is that of its name together with the words that the text has."""
-        units = read_concepts(self._context.ontologies.linker, self._setup, texts)
-        wordings, wording_at = units.wordings()
-        return _Sentences(units, self._table.embed(wordings), wording_at)
+    def _read(self, texts: list[str]) -> UnitVectors:
+        return read_unit_vectors(self._context.ontologies.linker, self._setup, self._table, texts)
 
     def _relations(self, units: Units, left: Ragged, right: Ragged) -> _Relations:
         used, places = np.unique(np.concatenate([left.values, right.values]), return_inverse=True)
@@ -127,14 +119,13 @@ def _meetings(left: Ragged, left_keys: Ragged, right: Ragged, right_keys: Ragged
     wanted = left.rows()[our_places] << 32 | ours.values
     offered = right.rows()[their_places] << 32 | theirs.values
     order = np.argsort(offered)
-    firsts, lasts = (offered[order].searchsorted(wanted, side) for side in ("left", "right"))
-    counts = lasts - firsts
-    found = np.repeat(lasts - np.cumsum(counts), counts) + np.arange(counts.sum())
-    return _Cells(np.repeat(our_places, counts), their_places[order[found]])
+    offered = offered[order]
+    offsets, found = ranges(offered.searchsorted(wanted), offered.searchsorted(wanted, "right"))
+    return _Cells(np.repeat(our_places, np.diff(offsets)), their_places[order[found]])
 
 
 def _cosines(
-    sentences: _Sentences, batch: Batch, siblings: list[_Cells]
+    sentences: UnitVectors, batch: Batch, siblings: list[_Cells]
 ) -> Iterator[tuple[slice, slice, np.ndarray]]:
     """For each pair: its places on the left and on the right, and their cosines, 0 for siblings."""
     wordings = Ragged(sentences.units.rows.offsets, sentences.wording_at)

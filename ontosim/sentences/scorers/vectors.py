@@ -7,6 +7,7 @@ import numpy as np
 
 from ontosim.embeddings.protocol import unit_length
 from ontosim.sentences.context import Context
+from ontosim.sentences.piece_sums import sentence_sums
 from ontosim.sentences.protocol import Batch, Method, are_blank
 
 _PAIRS_AT_ONCE = 500
@@ -47,7 +48,7 @@ def without_component(vectors: np.ndarray, component: np.ndarray) -> np.ndarray:
 
 class PieceScorer(VectorMethod):
     def __init__(self, context: Context) -> None:
-        self._table = context.piece_vectors()
+        self._cache, self._table = context.ontologies.token_cache, context.piece_vectors()
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
-        return self._table.sums(texts)
+        return sentence_sums(self._cache, self._table, texts)
