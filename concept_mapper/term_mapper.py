@@ -19,7 +19,7 @@ from concept_mapper.index.names import NameIndex
 from concept_mapper.ranking.aspects import Evidence
 from concept_mapper.ranking.evidence import gather
 from concept_mapper.ranking.ranker import Ranked, Ranker
-from concept_mapper.text.ids import ID_SHAPED, looks_like_icd_code
+from concept_mapper.text.ids import looks_like_code, looks_like_icd_code
 from concept_mapper.text.piece_vectors import PieceVectors
 from concept_mapper.text.qualifiers import (
     may_not_be_present,
@@ -126,7 +126,7 @@ class TermMapper:
         written = words_of(term)
         if not any(word.text.isalpha() or word.text[0].isalpha() for word in written[:_MOST_WORDS]):
             return [Query(1, self._same_words([Wording(written)]))] if written else []
-        if ID_SHAPED.fullmatch(term.strip()) or looks_like_icd_code(term):
+        if looks_like_code(term):
             return [Query(1, self.allowed(names.same_spelling(self.index, Wording(written))))]
         if self.senses.of_abbreviation(written):
             return self.abbreviation_queries(written)
@@ -169,11 +169,13 @@ class TermMapper:
                 for name in found:
                     query.proposals += self.allowed(names.named(self.index, wording, name))
 
-    def add_corrections(self, query: Query) -> None:
+    def add_corrections(self, query: Query, *, of_known_words: bool = True) -> None:
         spelling, spelt_out = self.stages.spelling, self.senses.spelt_out
         for wording in query.unmatched[:1]:
             corrected = spelling.corrected(wording)
-            changed = dict.fromkeys(corrected + spelling.with_one_word_changed(wording))
+            changed = dict.fromkeys(corrected)
+            if of_known_words:
+                changed |= dict.fromkeys(spelling.with_one_word_changed(wording))
             # A correction may complete a lay phrase, but "graves" is no slip for GAVE.
             lay = [w for one in changed for w in spelt_out(one) if w.match == "lay"]
             query.proposals += self._same_words([*changed, *lay])

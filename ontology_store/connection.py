@@ -1,10 +1,12 @@
 """A read-only connection to a store of any format up to the present one."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from ontology_store.errors import StoreError
 from ontology_store.migrations import FORMAT_VERSION, read_as_upgraded
@@ -72,8 +74,6 @@ class Connection:
 
 
 def read_only_uri(path: PurePath) -> str:
-    """SQLite refuses file://server/share, and takes the same with an empty authority before it."""
-    address = path.as_uri()
-    if not address.startswith("file:///"):
-        address = address.replace("file://", "file:////", 1)
-    return f"{address}?mode=ro"
+    """The authority stays empty even for //server/share, since SQLite refuses any other."""
+    absolute = f"/{path.as_posix()}" if path.drive.endswith(":") else path.as_posix()
+    return f"file://{quote(os.fsencode(absolute), safe='/:')}?mode=ro"

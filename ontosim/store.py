@@ -13,6 +13,7 @@ from ontosim.concepts.ontologies import Ontologies
 from ontosim.concepts.ontology import Ontology
 from ontosim.support.cue import Cue
 from ontosim.support.locations import StrPath, store_path
+from ontosim.support.notices import log_notices
 from ontosim.support.sequences import rows_of, texts_of
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ class Store(Mapping[str, Ontology]):
         from ontosim.sentences.scorer import build_scorers
 
         scorers = build_scorers(methods, scoring_context(self, **options))
-        _log(notice for scorer in scorers.values() for notice in scorer.notices)
+        log_notices(notice for scorer in scorers.values() for notice in scorer.notices)
         return scorers
 
     def conflicts(self, a: str, b: str) -> "list[Conflict]":
@@ -219,12 +220,12 @@ class Store(Mapping[str, Ontology]):
         if threshold is None:
             if method != "best" or any(options.values()):
                 log.warning("Duplicates are found by proof. A method counts only with a threshold.")
-            _log(statement_notices(self._ontologies))
+            log_notices(statement_notices(self._ontologies))
             return dedupe_by_proof(statement_reader(self._ontologies), texts, progress)
         from ontosim.retrieval.dedupe_by_score import dedupe_by_score
 
         scorer = self._scorer(method, options)
-        _log(statement_notices(self._ontologies))
+        log_notices(statement_notices(self._ontologies))
         return dedupe_by_score(scorer, self._ontologies, texts, threshold, progress)
 
     def map(
@@ -314,8 +315,3 @@ def scoring_context(store: Store, device: str | None = None, **options: Any) -> 
     return Context(
         store._ontologies, Options(**options), build_method, store._opened, device=device or "cpu"
     )
-
-
-def _log(notices: Iterable[str]) -> None:
-    for notice in dict.fromkeys(notices):
-        log.warning("%s", notice)

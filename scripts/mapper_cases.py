@@ -36,6 +36,8 @@ def made_cases(index: NameIndex, chance: random.Random) -> Iterator[Case]:
     entries = index.entries(chance.sample(range(len(index.names)), 250_000))
     main = [e for e in entries if not e.is_supplementary and e.ontology == 0 and "," not in e.name]
     names = [e for e in main if e.trust <= Trust.BRAND and not is_symbol(e.name)]
+    # Only BC5CDR can tell how often another ontology's name for a disorder is right.
+    names = [e for e in names if e.trust <= Trust.SYNONYM or e.group != Group.DISORDER]
     # People write the names that are in use, and not one drawn evenly from MeSH.
     used = [e for e in names if all(frequency(w.folded) > 5e-8 for w in words_of(e.name))]
     used = [entry for entry in used if len(entry.name.split()) <= 3]

@@ -25,13 +25,13 @@ def definitions(text: str) -> Iterator[Definition]:
         before = text[max(found.start() - _LOOK_BACK, 0) : found.start()]
         before_words = _CLAUSE_END.split(before)[-1].split()
         last_word = before_words[-1] if before_words else ""
-        if _is_short_form(inside) and (long_form := _long_form(inside, before_words)):
+        if is_short_form(inside) and (long_form := _long_form(inside, before_words)):
             yield Definition(inside, long_form)
-        elif _is_short_form(last_word) and _long_form(last_word, inside.split()) == inside:
+        elif is_short_form(last_word) and _long_form(last_word, inside.split()) == inside:
             yield Definition(last_word, inside)
 
 
-def _is_short_form(text: str) -> bool:
+def is_short_form(text: str) -> bool:
     has_capital = any(map(str.isupper, text)) and sum(map(str.isalnum, text)) > 1
     return has_capital and _SHORT_FORM.fullmatch(text) is not None
 

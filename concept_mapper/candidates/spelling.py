@@ -47,26 +47,31 @@ class Spelling:
 
     def corrections(self, word: Word, most_edits: int) -> list[Correction]:
         """The nearest first, and of those the commonest."""
-        typed = word.folded
-        if not (typed.isalpha() and _SHORTEST_WORD <= len(typed) <= _LONGEST_WORD):
-            return []
-        keys = {typed, *_deletions([typed])}
-        if most_edits > 1:
-            keys |= {_sound(typed), *_deletions(keys)}
-        hashes = hashing.hashes(list(keys))[0]
-        hashes = hashes[self._table.present(hashes)].tolist()
-        numbers = {number for hash_ in hashes for number in self._table.get(hash_)}
-        ranked = sorted((OSA.distance(typed, self._words[number]), number) for number in numbers)
+        return self._corrections_of_each([word], most_edits)[0]
+
+    def with_one_slip(self, words: Sequence[Word]) -> dict[Word, Wording]:
+        """Those unknown words of running text that one edit after the first letter makes known."""
+        unknown = [word for word in words if not self.knows(word)]
+        meant = {}
+        for word, corrections in zip(unknown, self._corrections_of_each(unknown, 1), strict=True):
+            if alike := [c for c in corrections if c.word.folded[0] == word.folded[0]]:
+                meant[word] = _applied(Wording((word,)), alike[:1], False)
+        return meant
+
+    def _corrections_of_each(self, words: list[Word], most_edits: int) -> list[list[Correction]]:
+        keys = [_search_keys(word.folded, most_edits) for word in words]
+        hashes = hashing.hashes([key for of_word in keys for key in of_word])[0]
+        owners = np.repeat(np.arange(len(words)), list(map(len, keys)))
+        present = self._table.present(hashes)
+        near: list[set[int]] = [set() for _ in words]
+        for owner, hash_ in zip(owners[present].tolist(), hashes[present].tolist(), strict=True):
+            near[owner].update(self._table.get(hash_))
+        return [self._nearest(w, n, most_edits) for w, n in zip(words, near, strict=True)]
+
+    def _nearest(self, word: Word, numbers: set[int], most_edits: int) -> list[Correction]:
+        ranked = sorted((OSA.distance(word.folded, self._words[n]), n) for n in numbers)
         found = [Correction(word_forms(self._words[n]), e) for e, n in ranked if e <= most_edits]
         return [c for c in found if c.word.normal != word.normal][:_MOST_CORRECTIONS]
-
-    def with_one_slip(self, word: Word) -> Wording | None:
-        """An unknown word of running text, if one edit after its first letter makes it known."""
-        if not self.knows(word):
-            for correction in self.corrections(word, 1):
-                if correction.word.folded[0] == word.folded[0]:
-                    return _applied(Wording((word,)), [correction], False)
-        return None
 
     def corrected(self, wording: Wording) -> list[Wording]:
         """With every unknown word corrected, the fewest edits first."""
@@ -131,6 +136,13 @@ def _sound(word: str) -> str:
 
 def _deletions(words: Iterable[str]) -> set[str]:
     return {word[:place] + word[place + 1 :] for word in words for place in range(len(word))}
+
+
+def _search_keys(typed: str, most_edits: int) -> set[str]:
+    if not (typed.isalpha() and _SHORTEST_WORD <= len(typed) <= _LONGEST_WORD):
+        return set()
+    keys = {typed, *_deletions([typed])}
+    return keys | {_sound(typed), *_deletions(keys)} if most_edits > 1 else keys
 
 
 def _build(words: Sequence[str]) -> Arrays:

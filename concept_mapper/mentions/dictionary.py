@@ -8,6 +8,7 @@ from concept_mapper.candidates import names
 from concept_mapper.candidates.proposals import Wording
 from concept_mapper.index.entries import Group
 from concept_mapper.mentions import plausibility
+from concept_mapper.mentions.rankings import Rankings, without_long_shots
 from concept_mapper.mentions.scanning import NOTHING, Found, Scan, Spans
 from concept_mapper.ranking.ranker import Ranked
 from concept_mapper.term_mapper import Query, TermMapper
@@ -16,17 +17,13 @@ from concept_mapper.text.vocabulary import Vocabulary
 from concept_mapper.text.word_forms import Word, word_forms, words_of
 from ontology_store.arrays.ragged import Ragged
 
-# Words are linked when it is at least this likely that they mean one of their candidates.
-LEAST_CONFIDENCE = 0.3
-LEAST_RIVAL_CONFIDENCE = 0.04
-
 
 class DictionaryMapper:
     """It ranks each distinct mention once and keeps it, so its owner renews it now and then."""
 
     def __init__(self, terms: TermMapper, vocabulary: Vocabulary) -> None:
         self.index, self.vocabulary = terms.index, vocabulary
-        self.rankings: list[list[Ranked]] = []
+        self.rankings = Rankings()
         self._terms = terms
         self._of_token = np.empty(0, np.int64)
         self._follows_drug = np.empty(0, bool)  # by token: a salt, a form or a schedule
@@ -57,7 +54,7 @@ class DictionaryMapper:
             return
         rankings = np.full(len(fresh), NOTHING)
         for place in self.index.spellings.present(self.vocabulary.hashes[known:]).tolist():
-            rankings[place] = self._remember(self._rank_name((word_forms(fresh[place]),)))
+            rankings[place] = self.rankings.add(self._rank_name((word_forms(fresh[place]),)))
         self._of_token = np.concatenate([self._of_token, rankings])
         follows_drug = [ROLES.get(token.lower()) in ("salt", "dosing") for token in fresh]
         self._follows_drug = np.concatenate([self._follows_drug, follows_drug])
@@ -73,7 +70,7 @@ class DictionaryMapper:
         for phrase in map(tuple, phrases.tolist()):
             if phrase not in ranked:
                 tokens = [self.vocabulary.tokens[n] for n in phrase if self.vocabulary.forms[n]]
-                ranked[phrase] = self._remember(rank(tuple(map(word_forms, tokens))))
+                ranked[phrase] = self.rankings.add(rank(tuple(map(word_forms, tokens))))
             numbers.append(ranked[phrase])
         return np.array(numbers, np.int64)
 
@@ -86,19 +83,13 @@ class DictionaryMapper:
             queries = terms.abbreviation_queries(words)
             for query in queries:
                 terms.add_parts(query)
-            return [r for r in terms.rank(queries) if r.confidence >= LEAST_RIVAL_CONFIDENCE]
+            return without_long_shots(terms.rank(queries))
         proposals = names.same_spelling(self.index, Wording(words))
         proposals = [p for p in proposals if plausibility.may_be_name(words, p.entry)]
         if (senses := usual.of_lay_term(words)) and plausibility.may_be_lay_term(words, senses):
             for text, prior in senses:
                 proposals += names.same_words(self.index, Wording(words_of(text), prior, "lay"))
         return terms.rank([Query(1, terms.allowed(proposals))]) if proposals else []
-
-    def _remember(self, ranking: list[Ranked]) -> int:
-        if sum([ranked.confidence for ranked in ranking]) < LEAST_CONFIDENCE:
-            return NOTHING
-        self.rankings.append(ranking)
-        return len(self.rankings) - 1
 
     def _join_salts_to_drugs(self, tokens: Ragged, scan: Scan, spans: Spans) -> None:
         """ "Metoprolol succinate ER" is one mention, with no succinate and no emergency room."""

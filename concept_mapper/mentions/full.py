@@ -1,29 +1,26 @@
 """The default mapper: the dictionary, then near names, defined abbreviations and context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from concept_mapper.candidates import names
-from concept_mapper.candidates.definitions import definitions
 from concept_mapper.candidates.proposals import Wording
-from concept_mapper.index.entries import Trust
 from concept_mapper.mentions import plausibility
 from concept_mapper.mentions.context import Context
-from concept_mapper.mentions.dictionary import LEAST_RIVAL_CONFIDENCE, DictionaryMapper
-from concept_mapper.mentions.scanning import NOTHING, Found, Scan, Spans
+from concept_mapper.mentions.dictionary import DictionaryMapper
+from concept_mapper.mentions.rankings import without_long_shots
+from concept_mapper.mentions.scanning import Found, Scan, Spans
+from concept_mapper.mentions.short_forms import ShortForms
 from concept_mapper.ranking.ranker import Ranked
 from concept_mapper.term_mapper import Query, TermMapper
 from concept_mapper.text.vocabulary import Vocabulary, token_spans
-from concept_mapper.text.word_forms import Word, word_forms, words_of
-from concept_mapper.text.words import STOP_WORDS, TOKEN
+from concept_mapper.text.word_forms import Word, word_forms
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.errors import InputError
 
 _LEAST_GUESS_CONFIDENCE = 0.5
-# The chance that an acronym stands for a name with its initials in the same text.
-_INITIALS_CHANCE = 0.9
 # A reworded name may hold these. "Hypertension and pulmonary edema" has no pulmonary hypertension.
 _PASSED_OVER = frozenset(["of", "the", "in", "is", "are", "was", "were"])
 _IN_NO_NAME = 1  # as a root's hash
@@ -37,14 +34,12 @@ class FullMapper(DictionaryMapper):
         self._root_hashes = np.empty(0, np.uint64)
         self._corrected: dict[Word, Wording] = {}
         self._of_rewording: dict[tuple[int, ...], int] = {}
-        self._of_long_form: dict[str, int] = {}
-        self._of_initials: dict[int, int] = {}
-        self._is_acronym = np.empty(0, bool)  # by token
+        self._short_forms = ShortForms(terms, vocabulary, self.rankings)
         self._context = Context(terms.stages, vocabulary, self.rankings)
 
     @property
     def remembered(self) -> int:
-        return super().remembered + len(self._of_rewording) + len(self._of_long_form)
+        return super().remembered + len(self._of_rewording) + self._short_forms.remembered
 
     def find(self, texts: Sequence[str], tokens: Ragged) -> Found:
         found = super().find(texts, tokens)
@@ -56,15 +51,15 @@ class FullMapper(DictionaryMapper):
             self._add_rewordings(tokens, scan, spans)
         else:
             self._add_entities(texts, tokens, spans)
-        self._add_initials(tokens, spans)
-        for row, text in enumerate(texts):
-            if "(" in text or "[" in text:
-                self._add_defined_abbreviations(text, tokens.offsets[row], tokens.row(row), spans)
+        self._short_forms.add(texts, tokens, spans)
 
     def _add_rewordings(self, tokens: Ragged, scan: Scan, spans: Spans) -> None:
         """Names with other endings, in another order, or with a slip of spelling."""
         fresh = self.vocabulary.tokens[len(self._root_hashes) :]
-        hashes = np.array(list(map(self._root_hash, fresh)), np.uint64)
+        words = list(map(word_forms, fresh))
+        if doubtful := list(filter(plausibility.may_be_misspelt, words)):
+            self._corrected |= self._terms.stages.spelling.with_one_slip(doubtful)
+        hashes = np.array(list(map(self._root_hash, words)), np.uint64)
         self._root_hashes = np.concatenate([self._root_hashes, hashes])
         is_inside = _inside_a_mention(spans.leftmost(), len(tokens.values))
         for positions in scan.with_roots_of_names(self._root_hashes):
@@ -77,13 +72,10 @@ class FullMapper(DictionaryMapper):
                 rankings = self._rank_each(phrases, self._of_rewording, self._rank_rewording)
                 spans.add(alike, alike + length, rankings)
 
-    def _root_hash(self, token: str) -> int:
-        if token in _PASSED_OVER:
+    def _root_hash(self, word: Word) -> int:
+        if word.text in _PASSED_OVER:
             return 0
-        word = word_forms(token)
-        may_be_slip = plausibility.may_be_misspelt(word)
-        if may_be_slip and (corrected := self._terms.stages.spelling.with_one_slip(word)):
-            self._corrected[word] = corrected
+        if corrected := self._corrected.get(word):
             return corrected.words[0].root_hash
         return word.root_hash or _IN_NO_NAME
 
@@ -111,97 +103,14 @@ class FullMapper(DictionaryMapper):
                     starts.append(start)
                     stops.append(stop)
                     phrases.append(entity.text)
-        rankings = [self._remember(_if_likely(ranking)) for ranking in self._terms.map(phrases)]
+        rankings = [self.rankings.add(_if_likely(ranking)) for ranking in self._terms.map(phrases)]
         spans.add(*(np.array(column, np.int64) for column in (starts, stops, rankings)))
-
-    def _add_initials(self, tokens: Ragged, spans: Spans) -> None:
-        """Texts often use an acronym and its name with no brackets to join them."""
-        spellings = self.vocabulary.tokens
-        fresh = [
-            t.isalpha() and t.isupper() and len(t) > 1 for t in spellings[len(self._is_acronym) :]
-        ]
-        self._is_acronym = np.append(self._is_acronym, np.array(fresh, bool))
-        acronyms = np.flatnonzero(self._is_acronym[tokens.values])
-        found, rows = spans.leftmost(), tokens.rows()
-        has_acronym = np.isin(rows[found.starts], rows[acronyms])
-        by_initials = {}
-        for i in np.flatnonzero(has_acronym & (found.stops - found.starts > 1)).tolist():
-            words = [spellings[n] for n in tokens.values[found.starts[i] : found.stops[i]].tolist()]
-            initials = "".join(w[0] for w in words if w[0].isalpha() and w not in _PASSED_OVER)
-            by_initials[rows[found.starts[i]], initials.upper()] = int(found.rankings[i])
-        for place in acronyms.tolist() if by_initials else ():
-            name = by_initials.get((rows[place], spellings[tokens.values[place]]))
-            if name is not None and spans.stops[place] <= place + 1:
-                spans.stops[place], spans.rankings[place] = place + 1, self._as_acronym(name)
-
-    def _as_acronym(self, name: int) -> int:
-        if name not in self._of_initials:
-            self._of_initials[name] = self._remember(
-                [
-                    Ranked(r.entry, r.confidence * _INITIALS_CHANCE, "abbreviation")
-                    for r in self.rankings[name]
-                ]
-            )
-        return self._of_initials[name]
-
-    def _add_defined_abbreviations(
-        self, text: str, first: int, numbers: np.ndarray, spans: Spans
-    ) -> None:
-        long_forms: dict[str, str] = {}
-        for definition in definitions(text):
-            long_forms.setdefault(*definition)
-        if not long_forms:
-            return
-        words = [self.vocabulary.tokens[number] for number in numbers.tolist()]
-        for start, stop, long_form in _uses(long_forms, words):
-            ranking = self._rank_long_form(long_form)
-            if words[stop : stop + 1] != [")"]:
-                ranking, stop = self._with_next_word(long_form, words, stop) or (ranking, stop)
-            start, stop = first + start, first + stop
-            if spans.stops[start] <= stop and (
-                ranking != NOTHING or not self._is_official_symbol(spans.rankings[start])
-            ):
-                spans.stops[start:stop], spans.rankings[start:stop] = stop, NOTHING
-                spans.rankings[start] = ranking
-
-    def _rank_long_form(self, long_form: str) -> int:
-        if long_form not in self._of_long_form:
-            queries = self._terms.queries(long_form)
-            for query in queries:
-                self._terms.add_corrections(query)
-                self._terms.add_parts(query)
-            ranking = [
-                ranked._replace(match="abbreviation")
-                for ranked in self._terms.rank(queries)
-                if ranked.confidence >= LEAST_RIVAL_CONFIDENCE
-            ]
-            self._of_long_form[long_form] = self._remember(ranking)
-        return self._of_long_form[long_form]
-
-    def _with_next_word(
-        self, long_form: str, words: list[str], stop: int
-    ) -> tuple[int, int] | None:
-        """The ranking and end of a name that goes on past the short form: "G6PD deficiency"."""
-        if stop < len(words) and words[stop].islower() and words[stop] not in STOP_WORDS:
-            longer = f"{long_form} {words[stop]}"
-            if self.index.with_roots(words_of(longer)):
-                ranking = self._rank_long_form(longer)
-                return None if ranking == NOTHING else (ranking, stop + 1)
-        return None
-
-    def _is_official_symbol(self, ranking: int) -> bool:
-        """Such a symbol outlasts a definition that names no concept."""
-        if ranking == NOTHING:
-            return False
-        best = self.rankings[ranking][0]
-        is_own = best.entry.trust <= Trust.SYNONYM and best.match != "abbreviation"
-        return is_own and len(best.entry.name) > 3
 
 
 def _if_likely(ranking: list[Ranked]) -> list[Ranked]:
     if not ranking or ranking[0].confidence < _LEAST_GUESS_CONFIDENCE:
         return []
-    return [ranked for ranked in ranking if ranked.confidence >= LEAST_RIVAL_CONFIDENCE]
+    return without_long_shots(ranking)
 
 
 def _inside_a_mention(found: Found, token_count: int) -> np.ndarray:
@@ -210,20 +119,6 @@ def _inside_a_mention(found: Found, token_count: int) -> np.ndarray:
     edges[found.starts + 1] += 1
     edges[found.stops] -= 1
     return np.cumsum(edges, dtype=np.int8) > 0
-
-
-def _uses(long_forms: dict[str, str], words: list[str]) -> Iterator[tuple[int, int, str]]:
-    """Where each short form, or its plural, stands among a text's tokens."""
-    by_first_token: dict[str, list[tuple[list[str], str]]] = {}
-    for short_form, long_form in long_forms.items():
-        singular = short_form.removesuffix("s") if len(short_form) > 2 else short_form
-        for variant in (singular, singular + "s"):
-            pieces = TOKEN.findall(variant)
-            by_first_token.setdefault(pieces[0], []).append((pieces, long_form))
-    for start, word in enumerate(words):
-        for pieces, long_form in by_first_token.get(word, ()):
-            if words[start : start + len(pieces)] == pieces:
-                yield start, start + len(pieces), long_form
 
 
 def _load(model: str) -> Any:

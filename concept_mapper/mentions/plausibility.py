@@ -56,9 +56,10 @@ def may_be_name(words: Sequence[Word], entry: Entry) -> bool:
     written, named = "".join([w.text for w in words]), "".join([w.text for w in name])
     if entry.trust >= Trust.ALIAS and len(named) < 3:
         return False  # C1 and D2 are aliases of genes, and hardly ever mean them
-    if entry.trust == Trust.NARROWER and "induced" in named:
-        return False  # the cause and the disorder say more, as two mentions
-    if len(words) == 1 and (entry.may_be_brand or entry.trust == Trust.NARROWER):
+    if _hides_a_cause(entry):
+        return False
+    is_loose = entry.trust == Trust.NARROWER or (entry.trust == Trust.ALIAS and named.islower())
+    if len(words) == 1 and (entry.may_be_brand or is_loose):
         is_proper_name = written.istitle() and frequency(written.lower()) < _BRAND_FREQUENCY
         if not (is_technical(words[0]) or is_proper_name or is_symbol(named)):
             return False
@@ -76,7 +77,11 @@ def may_be_name(words: Sequence[Word], entry: Entry) -> bool:
 def may_be_reworded_name(words: Sequence[Word], entry: Entry) -> bool:
     """For a name that has the words' roots."""
     name = words_of(entry.name)
-    if entry.trust in (Trust.ALIAS, Trust.BRAND) or entry.group == Group.GENE:
+    if (
+        entry.trust in (Trust.ALIAS, Trust.BRAND)
+        or entry.group == Group.GENE
+        or _hides_a_cause(entry)
+    ):
         return False
     if len(words) == 1:
         is_disorder = entry.group == Group.DISORDER
@@ -87,10 +92,18 @@ def may_be_reworded_name(words: Sequence[Word], entry: Entry) -> bool:
         return False
     if [word.root for word in words if word.root] == [word.root for word in name if word.root]:
         return all(word.root for word in words) or not all(word.root for word in name)
+    has_verb = any(not word.root for word in words)
+    if words[0].text.isdigit() or (words[-1].folded.endswith("ed") and not has_verb):
+        return False  # "grade 4 thrombocytopenia", "hypotension induced by"
     # "Cancer of the liver" is liver cancer, and "the liver of cancer patients" is not.
     return entry.group == Group.DISORDER and (
         head(words).root == head(name).root or words[0].folded.endswith("ed")
     )
+
+
+def _hides_a_cause(entry: Entry) -> bool:
+    """Where the ontology lacks "heparin-induced thrombocytopenia", two mentions say more."""
+    return entry.trust == Trust.NARROWER and "induced" in entry.name
 
 
 def _edges_agree(words: Sequence[Word], name: Sequence[Word]) -> bool:

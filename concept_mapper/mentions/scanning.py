@@ -14,6 +14,7 @@ from ontology_store.arrays.ragged import Ragged
 
 MAX_MENTION_WORDS = 10
 _MAX_REORDERED_WORDS = 5
+_SHORTEST_LISTED_WORD = 5
 NOTHING = -1
 
 
@@ -56,6 +57,7 @@ class Scan:
         self._index, self._vocabulary = index, vocabulary
         kinds = vocabulary.kinds[tokens.values]
         kinds[_stops_after_initials(vocabulary, tokens.values, kinds)] = JOINER
+        kinds[_slashes_between_words(vocabulary, tokens.values, kinds)] = BREAK
         self.places = np.flatnonzero((kinds == WORD) | (kinds == PARTICIPLE))  # of the words
         self.words = tokens.values[self.places]
         # A mention stays within a stretch that no punctuation or end of text breaks.
@@ -115,3 +117,12 @@ def _stops_after_initials(
         if initial.isupper() and stop == "." and word.islower():
             found.append(place + 1)
     return found
+
+
+def _slashes_between_words(
+    vocabulary: Vocabulary, numbers: np.ndarray, kinds: np.ndarray
+) -> list[int]:
+    """The slash of "nausea/vomiting" lists two things, and that of "Na/K pump" does not."""
+    is_long = vocabulary.sizes[numbers] >= _SHORTEST_LISTED_WORD
+    maybe = np.flatnonzero((kinds[1:-1] == JOINER) & is_long[:-2] & is_long[2:]) + 1
+    return [place for place in maybe.tolist() if vocabulary.tokens[numbers[place]] == "/"]

@@ -38,6 +38,7 @@ ASPECTS = (
     # The kind of name.
     "label",
     "borrowed_name",
+    "borrowed_for_disorder",  # ontologies agree less on disorders than on drugs
     "alias",
     "narrower_name",
     # The concept.

@@ -77,6 +77,8 @@ def _of_entry(entry: Entry) -> Evidence:
     aspects = {"name_count": math.log1p(min(entry.name_count, _MOST_NAMES))}
     if kind := _KINDS_OF_NAME.get(entry.trust):
         aspects[kind] = 1
+    if kind == "borrowed_name" and entry.group == Group.DISORDER:
+        aspects["borrowed_for_disorder"] = 1
     # Not by its official symbol. MeSH has most genes' full names too, for the proteins.
     if entry.group == Group.GENE and not (kind == "label" and is_symbol(entry.name)):
         aspects["gene_by_other_name"] = 1
@@ -106,7 +108,7 @@ def _add_rivalry(found: list[Evidence], proposals: Sequence[Proposal]) -> None:
         for aspects, whole, departed in zip(found, is_whole, departs, strict=True)
     )
     has_whole = any(is_whole)
-    has_descriptor = not all([entry.is_supplementary for _, entry in proposals])
+    has_descriptor = not all(entry.is_supplementary for _, entry in proposals)
     for place, aspects in enumerate(found):
         if has_descriptor and proposals[place].entry.is_supplementary:
             aspects["supplementary"] = 1
@@ -130,9 +132,7 @@ def _add_rivalry_of_parts(
             found[place]["disorder_missing"] = difference.term.head in difference.missing
 
 
-def _add_cosines(
-    found: list[Evidence], differences: dict[int, Difference], embed: Embed
-) -> None:
+def _add_cosines(found: list[Evidence], differences: dict[int, Difference], embed: Embed) -> None:
     texts = [
         joined(words)
         for difference in differences.values()

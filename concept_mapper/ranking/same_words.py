@@ -8,9 +8,7 @@ from concept_mapper.text.frequency import commonness
 from concept_mapper.text.word_forms import Word, is_symbol
 
 
-def of_same_words(
-    term: Sequence[Word], name: Sequence[Word], entry: Entry
-) -> Evidence | None:
+def of_same_words(term: Sequence[Word], name: Sequence[Word], entry: Entry) -> Evidence | None:
     aspects: Evidence = {"same_words": 1}
     if "".join([word.folded for word in term]) == "".join([word.folded for word in name]):
         return aspects | of_case(term, name, entry)

@@ -7,7 +7,7 @@ _PREFIXED = re.compile(r"\w+:(\S+)")
 _OBO_ID = re.compile(r"(?:.*/obo/)?([A-Za-z]+)[_:](\d+)")
 # Ids of these sources are stored bare.
 _BARE_ID = re.compile(r"(?:mesh|msh|umls|umls_cui|cui|wn|wordnet):(.+)", re.IGNORECASE)
-# An unknown id is never taken for a name that looks like it.
+_COMPOUND_CODE = re.compile(r"[A-Z]{2}-\d{3,}")  # a maker's code for a drug: MK-801
 ID_SHAPED = re.compile(r"[A-Za-z]\w*:\S*\d\S*|[A-Za-z_]+_\S*\d+|[A-Za-z]\d{6,}|\S+\.[nvars]\.\d+")
 ICD_CODE = re.compile(
     r"(?P<prefix>ICD[-_ ]?10(?:[-_ ]?CM)?[: ]\s?)?"
@@ -31,6 +31,12 @@ def id_spellings(term: str) -> Iterator[str]:
         yield dotted(code)
         if looks_like_icd_code(term):
             yield f"ICD10CM:{dotted(code)}"
+
+
+def looks_like_code(term: str) -> bool:
+    """A code is never taken for a name that only looks like it."""
+    shaped = ID_SHAPED.fullmatch(term.strip()) or _COMPOUND_CODE.fullmatch(term.strip())
+    return shaped is not None or looks_like_icd_code(term)
 
 
 def looks_like_icd_code(term: str) -> bool:

@@ -8,6 +8,7 @@ from concept_mapper.text.word_forms import Word, words_of
 
 ROLES = {row[0]: row[1] for row in read_table("qualifiers")}
 GENERIC_WORDS = words_of(" ".join(word for word, role in ROLES.items() if role == "generic"))
+_AFTER_CAUSE = frozenset(["induced", "associated", "related", "mediated"])
 _UNIT = r"(?:mcg|[mµμunk]?g|gm|grams?|m?l|cc|meq|mmol|iu|units?|u|%|hrs?|h|tabs?|puffs?)"
 _NUMBER = r"\d[\d.,]*"
 _NO_PART_OF_A_NAME = re.compile(
@@ -67,6 +68,10 @@ def needed_words(words: Sequence[Word]) -> list[Word]:
 def _are_optional(words: Sequence[Word]) -> list[bool]:
     optional: list[bool] = []
     in_clause = False
+    # In "cocaine-induced mood disorder" the cause is a qualifier too.
+    for place, word in enumerate(words[1:-1], 2):
+        if word.folded in _AFTER_CAUSE and words[place].root:
+            return [True] * place + _are_optional(words[place:])
     for place, word in enumerate(words):
         role = ROLES.get(word.folded)
         follows_content = not all(optional)

@@ -1,6 +1,6 @@
 """What other ontologies lend to the starter's MeSH: names, definitions, CUIs, cross-references."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from loaders.obo.terms import Term
 from loaders.starter.borrowed_names import DISEASES, BorrowedNames
@@ -8,13 +8,17 @@ from ontology_store.records import AltId, CrossReference, Match, NameKind, Rank,
 
 # Two or three capitals have too many meanings to stand for a neighbouring concept.
 _SHORTEST_NARROWER_NAME = 6
+_DISEASE_ATTRIBUTES = "C23.550.291"
 
 
 class Lenders:
     """Where two give one name or CUI to different concepts, the first is believed."""
 
-    def __init__(self, names: BorrowedNames, curated: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, names: BorrowedNames, curated: Mapping[str, Sequence[str]], adjectives: Container[str]
+    ) -> None:
         """`curated` takes other vocabularies' ids to MeSH's."""
+        self._adjectives = adjectives
         self.counterparts: dict[str, str] = {}  # a term's id to a MeSH id
         self._names = names
         self._curated = curated
@@ -33,14 +37,9 @@ class Lenders:
                 self.counterparts[id_] = mesh_id
                 self._borrow(mesh_id, id_, term, source)
         for id_, term in live.items():
-            broader = [self.counterparts[up] for up in term.parents if up in self.counterparts]
-            if (
-                broader
-                and id_ not in self.counterparts
-                and self._names.lies_in(broader[0], DISEASES)
-            ):
-                self._narrower.append((broader[0], term, source))
-                self._xrefs.append(CrossReference(broader[0], id_, Match.NARROWER))
+            if id_ not in self.counterparts and (broader := self._nearest_disease(term)):
+                self._narrower.append((broader, term, source))
+                self._xrefs.append(CrossReference(broader, id_, Match.NARROWER))
 
     def add_narrower_names(self) -> None:
         """Names of diseases that MeSH lacks. Call it late, so that any true synonym comes first."""
@@ -52,6 +51,17 @@ class Lenders:
         for cui, mesh_id in self._cuis.items():
             yield AltId(cui, mesh_id)
         yield from self._xrefs
+
+    def _nearest_disease(self, term: Term) -> str | None:
+        """The deepest of its parents in MeSH. A whole branch, or Acute Disease, tells nothing."""
+        depths = {
+            (number.count("."), mesh_id)
+            for mesh_id in filter(None, map(self.counterparts.get, term.parents))
+            for number in self._names.positions(mesh_id)
+            if number.startswith(DISEASES) and not number.startswith(_DISEASE_ATTRIBUTES)
+        }
+        depth, mesh_id = max(depths, default=(0, ""))
+        return mesh_id if depth else None
 
     def _counterpart(self, id_: str, term: Term) -> str | None:
         """The concept that has the term's name, or else the only one that the term points to."""
@@ -78,6 +88,8 @@ class Lenders:
 
         self._names.add(mesh_id, [term.name], source)
         for name in term.synonyms:
+            if name.text.lower() in self._adjectives and not name.text.isupper():
+                continue  # a fragment, as "allergic" is of allergic dermatitis
             rank = Rank.BORROWED if name.rank == Rank.SYNONYM else Rank.ALIAS
             is_acronym = name.text.isupper() and " " not in name.text
             kind = NameKind.ABBREVIATION if is_acronym else name.kind

@@ -45,6 +45,13 @@ class FirstSenses:
             if edge.parent in mesh_ids:
                 names.add(mesh_ids[edge.parent], self._words.get(edge.child, ()), "WordNet")
 
+    def adjectives(self) -> set[str]:
+        """The words that are nothing else."""
+        words: dict[bool, set[str]] = {True: set(), False: set()}
+        for synset in self._synsets.values():
+            words["adj" in synset.types].update(_words_of(synset))
+        return words[True] - words[False]
+
     def nouns_by_adjective(self) -> dict[str, str]:
         """Such as "kidney" by "renal"."""
         return {

@@ -43,7 +43,7 @@ class StarterSet:
         self._names = BorrowedNames(self._read_mesh())
         curated = self._read_curated_mappings()
         self._genes = genes.read(self._indra, self._names.records, curated)
-        self._lenders = Lenders(self._names, curated)
+        self._lenders = Lenders(self._names, curated, self._first_senses.adjectives())
         self._mesh_ids_by_code: dict[str, list[str]] = defaultdict(list)
         self._drug_classes: list[Record] = []
         self._borrow_names()

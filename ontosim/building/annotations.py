@@ -20,6 +20,7 @@ from ontosim.building.names import check_ic_name
 from ontosim.concepts.ontologies import Ontologies
 from ontosim.concepts.resolved import Resolved
 from ontosim.support.locations import StrPath, store_path
+from ontosim.support.notices import log_notices
 from ontosim.support.sequences import listed, texts_of
 from ontosim.tables.reader import Layout, local_file
 from ontosim.tables.term_sets import read_term_sets
@@ -44,8 +45,7 @@ def annotate(
     if isinstance(sets, str | PathLike):
         with local_file(Path(sets)) as file:
             read, _, notices = read_term_sets(file, layout or Layout())
-        for notice in notices:
-            log.warning("%s", notice)
+        log_notices(notices)
     else:
         read = [AnnotationSet(str(k), str(k), texts_of(listed(v))) for k, v in sets.items()]
     _store(store_path(store), ontology, {name: read})

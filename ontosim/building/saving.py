@@ -10,6 +10,7 @@ from measures import information
 from ontology_store.reader import Database, StoredOntology
 from ontology_store.records import Record
 from ontology_store.writer import BuildReport, editing
+from ontosim.support.notices import log_notices
 
 log = logging.getLogger("ontosim")
 
@@ -39,8 +40,7 @@ def save(
         for report in reports:
             _log_report(report)
             _warn_of_lost_concepts(database.ontologies[report.name])
-    for notice in lost_ic:
-        log.warning("%s", notice)
+    log_notices(lost_ic)
     return list(ontologies)
 
 

@@ -7,10 +7,11 @@ import click
 
 import ontosim
 from ontosim.cli import options
-from ontosim.cli.console import say_json, warn
+from ontosim.cli.console import say_json
 from ontosim.cli.terms import resolve_options
 from ontosim.concepts.results import RankedSet, TermMatch
 from ontosim.store import Store, ontologies_of
+from ontosim.support.notices import log_notices
 from ontosim.tables.columns import split_terms
 from ontosim.tables.reader import Layout, local_file
 from ontosim.tables.term_sets import read_queries, resolve_sets
@@ -59,17 +60,17 @@ def rank(
     if path:
         with local_file(path) as file:
             found = read_queries(file, layout, ontologies_of(store).stored(chosen.name))
-        warn(found.notices)
+        log_notices(found.notices)
         named = found.by_id()
     else:
         named = {str(terms): split_terms(str(terms))}
     queries = resolve_sets(chosen, named, **resolve_options(exact, from_file=bool(path)))
-    warn(queries.terms.notices)
+    log_notices(queries.terms.notices)
 
     def rankings() -> Iterator[tuple[str, list[RankedSet]]]:
         for name, query in queries.sets.items():
             if path and not query.known.any():
-                warn([f"{name!r} has no known term, so it has no ranking."])
+                log_notices([f"{name!r} has no known term, so it has no ranking."])
                 yield name, []
             else:
                 yield name, chosen.rank(query, against, k)

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from ontosim.cli import options, pair_files
-from ontosim.cli.console import say, say_json, warn
+from ontosim.cli.console import say, say_json
 from ontosim.cli.terms import naming_notices
 from ontosim.concepts.mapping import GUESSES
 from ontosim.concepts.results import labelled, path_text, taken_notice
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.tables.concept_job import ConceptJob
 from ontosim.tables.reader import Layout
 
@@ -65,7 +66,7 @@ def concepts(
 
     job = make_job(pair)
     result = job.run([(pair[0], pair[1])])
-    warn(result.notices)
+    log_notices(result.notices)
     scores = dict(zip(measures, result.scores[0].tolist(), strict=True))
     if as_json:
         details = result.details[0] if explain else {"concepts": result.details[0]["concepts"]}
@@ -79,9 +80,9 @@ def concepts(
         if taken and (taken["match"] in GUESSES or taken["rivals"]):
             say(taken_notice(term, taken))  # a doubt is part of the result
         elif taken:
-            warn([taken_notice(term, taken)])
+            log_notices([taken_notice(term, taken)])
         elif not explain:
-            warn(naming_notices(term, senses))
+            log_notices(naming_notices(term, senses))
     for measure, score in scores.items():
         say(f"{measure}\t{score:.4f}")
         if explain:

@@ -6,7 +6,7 @@ import math
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -24,11 +24,6 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     sys.stdout.write(printable(text) + "\n")
-
-
-def warn(notices: Iterable[str]) -> None:
-    for notice in notices:
-        logging.getLogger("ontosim").warning("%s", notice)
 
 
 def say_json(value: Any) -> None:

@@ -8,6 +8,7 @@ import click
 from ontosim.cli import console, options
 from ontosim.retrieval.dedupe import Duplicate
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.tables.reader import Layout, open_table
 from ontosim.tables.texts import text_rows
 from ontosim.tables.writer import Cell, write_extended, write_table
@@ -46,7 +47,7 @@ def dedupe(
         raise click.UsageError("--unique writes a table. For JSON Lines, end --output in .jsonl.")
     with open_table(file, layout, "list") as table:
         rows = list(text_rows(table, layout))
-        console.warn(table.notices)
+        log_notices(table.notices)
         lines, texts = [line for line, _ in rows], [text for _, text in rows]
         # Any download or build shows its own progress first.
         scorer = method if threshold is None else store.scorer(method, **scoring)
@@ -56,7 +57,7 @@ def dedupe(
             dropped = {member.position for group in groups for member in group[1:]}
             kept = (cells for row, (_, cells) in enumerate(table.rows()) if row not in dropped)
             write_extended(output, table, [], kept)
-            console.warn([f"Left out {len(dropped):,} of {len(rows):,} rows as duplicates."])
+            log_notices([f"Left out {len(dropped):,} of {len(rows):,} rows as duplicates."])
             return
     if as_json:
         members = [[_as_json(member, lines, texts) for member in group] for group in groups]

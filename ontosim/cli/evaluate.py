@@ -9,6 +9,7 @@ import click
 import ontosim
 from ontosim.cli import console, options
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.tables.reader import Layout
 
 
@@ -58,7 +59,7 @@ def evaluate(
         store=store,
         **scoring,
     )
-    console.warn(report["notices"])
+    log_notices(report["notices"])
     if as_json:
         console.say_json(report)
         return

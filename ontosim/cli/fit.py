@@ -8,6 +8,7 @@ import click
 import ontosim
 from ontosim.cli import console, options
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.tables.reader import Layout
 
 
@@ -73,7 +74,7 @@ def fit(
         store=store,
         **scoring,
     )
-    console.warn(model["notices"])
+    log_notices(model["notices"])
     if as_json:
         console.say_json(model)
         return

@@ -7,8 +7,9 @@ import click
 
 from ontology_store.reader import Database
 from ontosim.cli import options
-from ontosim.cli.console import say, say_json, warn
+from ontosim.cli.console import say, say_json
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.support.old_starter import old_starter_notices
 
 
@@ -19,7 +20,7 @@ def info(as_json: bool, store: Store) -> None:
     """Show what the store holds."""
     with closing(Database(store.path)) as database:
         described = {name: stored.describe() for name, stored in database.ontologies.items()}
-    warn(old_starter_notices(database.ontologies.values()))
+    log_notices(old_starter_notices(database.ontologies.values()))
     if as_json:
         say_json(
             {"store": str(store.path), "format_version": database.version, "ontologies": described}

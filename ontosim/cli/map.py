@@ -9,6 +9,7 @@ import click
 from ontosim.cli import console, options
 from ontosim.concepts.mapping import DEFAULT_K, DEFAULT_MIN_CONFIDENCE
 from ontosim.store import Store, ontologies_of
+from ontosim.support.notices import log_notices
 from ontosim.tables.columns import list_column
 from ontosim.tables.map_job import ADDED_COLUMNS, MapJob, MappedRow
 from ontosim.tables.reader import Layout, open_table
@@ -65,7 +66,7 @@ def map(
                 console.say_json(asdict(row.mapping))
         else:
             write_table(output, ["term", *added], (_cells(row, with_others) for row in rows))
-            console.warn(_unsure(rows))
+            log_notices(_unsure(rows))
     else:
         with open_table(path, layout, "list") as table, console.progress() as progress:
             mapped = job.rows(table, list_column(table, layout.columns), progress)
@@ -74,7 +75,7 @@ def map(
                     console.say_json({**asdict(row.mapping), "row": table.as_object(row.cells)})
             else:
                 write_extended(output, table, added, (_cells(row, with_others) for row in mapped))
-    console.warn(job.notices)
+    log_notices(job.notices)
 
 
 def _cells(row: MappedRow, with_others: bool) -> list[Cell]:

@@ -12,10 +12,11 @@ import numpy as np
 from measures.groups import AGGREGATES
 from ontology_store.errors import InputError
 from ontosim.cli import options
-from ontosim.cli.console import say, say_json, warn
+from ontosim.cli.console import say, say_json
 from ontosim.cli.terms import facts, resolve, resolve_options
 from ontosim.store import Store
 from ontosim.support import plots
+from ontosim.support.notices import log_notices
 from ontosim.tables.columns import read_list, split_terms
 from ontosim.tables.reader import Layout, local_file, open_table
 from ontosim.tables.term_sets import read_term_sets, resolve_sets
@@ -60,7 +61,7 @@ def matrix(
     if path:
         with open_table(path, layout, "list") as table:
             terms = [term.strip() for _, term in read_list(table, layout.columns) if term.strip()]
-        warn(table.notices)
+        log_notices(table.notices)
     if plot:
         plots.check_can_draw(plot)
         if len(terms) > MAX_PLOTTED_TERMS:
@@ -124,7 +125,7 @@ def sets(
     named = _read_sets(path, layout) if path else _split_pair(pair)
     chosen = store.ontology_for([term for terms in named.values() for term in terms], ontology)
     resolved = resolve_sets(chosen, named, **resolve_options(exact, measure, bool(path)))
-    warn([*chosen.notices([measure]), *resolved.terms.notices])
+    log_notices([*chosen.notices([measure]), *resolved.terms.notices])
     groups = list(resolved.sets.values())
     scores = chosen.sets(groups, None, measure, aggregate=aggregate, ic=ic, encoder=encoder)
     known = {**facts(resolved.terms), "measure": measure}
@@ -148,7 +149,7 @@ def _read_sets(path: Path, layout: Layout) -> dict[str, list[str]]:
             f"limit for comparing every two is {MAX_ANNOTATED_SETS:,}. Store them with 'ontosim "
             "annotate NAME FILE --in ONTOLOGY', and then use 'ontosim rank TERMS --against NAME'."
         )
-    warn(found.notices)
+    log_notices(found.notices)
     return found.by_id()
 
 

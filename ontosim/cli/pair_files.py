@@ -12,6 +12,7 @@ import click
 
 from loaders.files import no_progress
 from ontosim.cli import console, options
+from ontosim.support.notices import log_notices
 from ontosim.tables.columns import pair_columns
 from ontosim.tables.job import Job, Pairs, Scored
 from ontosim.tables.reader import Layout, Table, open_table
@@ -70,8 +71,7 @@ def score_file(
             closing(scoring.rows(run_all, files.jobs, progress)) as rows,
         ):
             _write(table, rows, names, extra_columns, files.output, as_json)
-    for note in scoring.notes():
-        log.warning("%s", note)
+    log_notices(scoring.notes())
 
 
 def _runner(job: Job, files: FileOptions) -> Callable[[Iterable[Pairs]], Iterable[Scored]]:

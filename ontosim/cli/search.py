@@ -12,6 +12,7 @@ from ontosim.retrieval.index import SentenceIndex
 from ontosim.retrieval.index_file import is_index
 from ontosim.retrieval.search import CANDIDATES, INDEX_CANDIDATES, Hit
 from ontosim.store import Store
+from ontosim.support.notices import log_notices
 from ontosim.support.outputs import check_output
 from ontosim.tables.cells import TypedCell
 from ontosim.tables.reader import Layout
@@ -64,7 +65,7 @@ def search(
     scorer = store.scorer(method, **scoring)  # any download or build shows its own progress first
     index = store.index(path, layout=layout, concepts=is_saved or bool(scorer.uses.links))
     if not len(index):
-        console.warn([f"{path} has no sentences to search."])
+        log_notices([f"{path} has no sentences to search."])
     count = candidates or (None if is_saved else CANDIDATES)
 
     def answers() -> Iterator[tuple[str, list[Json]]]:

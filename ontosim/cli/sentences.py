@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 from ontosim.cli import explanations, options, pair_files
-from ontosim.cli.console import say, say_json, warn
+from ontosim.cli.console import say, say_json
 from ontosim.sentences.explanation import explanation_lines
 from ontosim.sentences.scorer import by_column_name
 from ontosim.store import Store, ontologies_of
+from ontosim.support.notices import log_notices
 from ontosim.tables.reader import Layout
 from ontosim.tables.sentence_job import SentenceJob
 
@@ -53,7 +54,7 @@ def sentences(
         return
 
     result = make_job(pair).run([(pair[0], pair[1])])
-    warn(result.notices)
+    log_notices(result.notices)
     scores, details = dict(zip(names, result.scores[0].tolist(), strict=True)), result.details[0]
     if as_json:
         say_json({"scores": scores, **details})

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from measures.concepts import measure_row
-from ontosim.cli.console import warn
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.resolved import Resolved
 from ontosim.concepts.results import labelled
+from ontosim.support.notices import log_notices
 
 
 def resolve_options(exact: bool, measure: str = "path", from_file: bool = False) -> dict[str, bool]:
@@ -25,9 +25,9 @@ def resolve(
     from_file: bool = False,
 ) -> Resolved:
     resolved = ontology.resolve(terms, **resolve_options(exact, measure, from_file))
-    warn([*ontology.notices([measure]), *resolved.notices])
+    log_notices([*ontology.notices([measure]), *resolved.notices])
     if len(terms) == 1 and not resolved.taken:
-        warn(naming_notices(terms[0], list(map(asdict, resolved.concepts(0)))))
+        log_notices(naming_notices(terms[0], list(map(asdict, resolved.concepts(0)))))
     return resolved
 
 

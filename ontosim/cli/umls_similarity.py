@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from ontosim.cli import options
-from ontosim.cli.console import say, warn
+from ontosim.cli.console import say
 from ontosim.store import Store, ontologies_of
+from ontosim.support.notices import log_notices
 
 # Scripts pass these for MySQL, for diagnostics, and for the measures that are not here.
 _IGNORED_FLAGS = ("forcerun", "debug", "verbose", "info", "defraw", "stem")
@@ -111,6 +112,6 @@ def umls_similarity(
     else:
         pairs = read_pairs(infile) if infile else [(pair[0], pair[1])]
         lines = Program(stored, chosen).pair_lines(pairs)
-    warn(chosen.notices)
+    log_notices(chosen.notices)
     for line in lines:
         say(line)

@@ -1,6 +1,5 @@
 """A method as users hold it: it takes their collections, gives its notices, and pickles."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,9 +15,8 @@ from ontosim.sentences.protocol import Pair, are_blank
 from ontosim.sentences.scorers.vectors import VectorMethod
 from ontosim.support.limits import MAX_TEXT_CHARACTERS, check_text
 from ontosim.support.locations import StrPath
+from ontosim.support.notices import log_notices
 from ontosim.support.sequences import by_position, is_missing, rows_of, texts_of
-
-log = logging.getLogger("ontosim")
 
 MAX_MATRIX_CELLS = 100_000_000
 
@@ -52,7 +50,7 @@ class SentenceScorer:
     def score(self, pairs: Iterable[Sequence[str]]) -> np.ndarray:
         """Takes pairs, or a frame of two columns. A pair with a missing text scores NaN."""
         scores, notices = self.score_with_notices(pairs)
-        _log(notices)
+        log_notices(notices)
         return scores
 
     def score_with_notices(self, pairs: Iterable[Sequence[str]]) -> Scores:
@@ -79,7 +77,7 @@ class SentenceScorer:
         scores = self._method.matrix(texts_of(rows), texts_of(columns), notices)
         scores[np.array(list(map(is_missing, rows)), bool)] = np.nan
         scores[:, np.array(list(map(is_missing, columns)), bool)] = np.nan
-        _log(notices)
+        log_notices(notices)
         return scores
 
     def embed(self, texts: Iterable[str]) -> np.ndarray:
@@ -98,7 +96,7 @@ class SentenceScorer:
         found = self._method.embed([texts[row] for row in filled] or ["word"], notices)
         vectors = np.zeros((len(texts), found.shape[1]), np.float32)
         vectors[filled] = found[: len(filled)]
-        _log(notices if len(filled) else [])
+        log_notices(notices if len(filled) else [])
         return vectors
 
     def explain(self, a: str, b: str) -> Explanation:
@@ -126,11 +124,6 @@ def by_column_name(methods: Iterable[StrPath]) -> dict[str, str]:
 
 def build_scorers(methods: Iterable[StrPath], context: Context) -> dict[str, SentenceScorer]:
     return {name: SentenceScorer(m, context) for name, m in by_column_name(methods).items()}
-
-
-def _log(notices: list[str]) -> None:
-    for notice in dict.fromkeys(notices):
-        log.warning("%s", notice)
 
 
 def _listed_texts(texts: Iterable[str]) -> list[Any]:

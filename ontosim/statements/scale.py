@@ -10,7 +10,7 @@ from ontosim.statements.reading.lexicon import unlisted_topics
 
 TOP, CONFLICT_CEILING, DUPLICATE_FLOOR = 4.0, 3.0, 3.5
 # With a conflict, the scores from here to the top are pressed in under the ceiling.
-CONFLICT_KNEE = 2.5
+CONFLICT_KNEE = 2.8
 # Under the knee only a proof would change a score, and reading is spared where none is likely.
 LOW_SCORE = 1.5
 SHORT_TEXT = 100  # characters

@@ -48,9 +48,10 @@ def statement_notices(ontologies: Ontologies) -> list[str]:
     ]
 
 
-class _Facts(NamedTuple):
-    ancestors: frozenset[str]
-    sorts: frozenset[str]
+class _Place(NamedTuple):
+    stored: StoredOntology
+    number: int
+    ancestors: frozenset[int]  # with itself, and the classes of its actions
 
 
 class StoredConcepts:
@@ -58,7 +59,8 @@ class StoredConcepts:
 
     def __init__(self, ontologies: Ontologies) -> None:
         self._ontologies = ontologies
-        self._facts = lru_cache(maxsize=10_000)(self._look_up)
+        self._place = lru_cache(maxsize=10_000)(self._look_up)
+        self._sorts = lru_cache(maxsize=10_000)(_sorts)
 
     @cached_property
     def is_available(self) -> bool:
@@ -72,29 +74,24 @@ class StoredConcepts:
         return [list(map(_span, found)) for found in linked]
 
     def is_broader(self, concept: str, other: str) -> bool:
-        return concept != other and concept in self._facts(other).ancestors
+        ours, theirs = self._place(concept), self._place(other)
+        return concept != other and ours.stored is theirs.stored and ours.number in theirs.ancestors
 
     def are_alternatives(self, concept: str, other: str) -> bool:
-        ours, theirs = self._facts(concept), self._facts(other)
-        if concept in theirs.ancestors or other in ours.ancestors:
+        if concept == other or self.is_broader(concept, other) or self.is_broader(other, concept):
             return False
-        return bool(ours.sorts & theirs.sorts)
+        ours, theirs = self._place(concept), self._place(other)
+        sorts = self._sorts(ours.stored, ours.number)
+        return not sorts.isdisjoint(self._sorts(theirs.stored, theirs.number))
 
-    def _look_up(self, concept: str) -> _Facts:
+    def _look_up(self, concept: str) -> _Place:
         name, id_ = concept.rsplit(" ", 1)
         stored = self._ontologies.stored(name)
         actions = [r.object for r in stored.relations_from([id_]) if "action" in r.relation]
-        numbers = stored.find_ids([id_, *actions])
-        taxonomy = stored.taxonomy
-        nodes = {
-            key: [node for n in found for node in taxonomy.concept_nodes.row(n).tolist()]
-            for key, found in numbers.items()
-        }
-        above = {
-            a for own in nodes.values() for n in own for a in taxonomy.ancestors.row(n).tolist()
-        }
-        ancestors = {f"{name} {row.id}" for row in stored.nodes(above).values()}
-        return _Facts(frozenset({concept, *ancestors}), _sorts(stored, numbers[id_][0], nodes[id_]))
+        numbers, taxonomy = stored.find_ids([id_, *actions]), stored.taxonomy
+        nodes = taxonomy.concept_nodes.take(np.concatenate(list(numbers.values()))).values
+        ancestors = taxonomy.owner[taxonomy.ancestors.take(nodes).values]
+        return _Place(stored, numbers[id_][0], frozenset(ancestors.tolist()))
 
 
 def _span(mention: Mention) -> ConceptSpan:
@@ -103,11 +100,12 @@ def _span(mention: Mention) -> ConceptSpan:
     return ConceptSpan(mention.start, mention.end, concept, is_sure)
 
 
-def _sorts(stored: StoredOntology, number: int, nodes: Sequence[int]) -> frozenset[str]:
+def _sorts(stored: StoredOntology, number: int) -> frozenset[str]:
     if stored.name == "genes":
         return frozenset([_GENE])
     if stored.format != "mesh":
         return frozenset(stored.concept(number).types or [stored.name])
+    nodes = stored.taxonomy.concept_nodes.row(number).tolist()
     trees = {number[:3] for number in _tree_numbers(stored, nodes)}
     if not trees:  # a supplementary record: a chemical, a rare disease or an organism
         return frozenset("BCD")

@@ -48,6 +48,47 @@ def test_running_text(starter, text, expected):
     assert [mention.ids[0] for mention in starter.link([text])[0]] == expected
 
 
+def names_by_text(store, text):
+    return [(mention.text, mention.names[0]) for mention in store.link([text])[0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "short_form", "name"),
+    [
+        ("We gave ifosfamide (IFX). IFX was stopped.", "IFX", "Ifosfamide"),
+        ("Nicotine-induced nystagmus (NIN) is rare. NIN passed.", "NIN", "Nystagmus, Pathologic"),
+        ("We gave aspirin (NSAID). NSAID was stopped.", "NSAID", "Anti-Inflammatory Agents, Non-"),
+        ("He had cancer (NSCLC). NSCLC spread.", "NSCLC", "Carcinoma, Non-Small-Cell Lung"),
+    ],
+)
+def test_a_short_form_in_brackets_after_a_mention(starter, text, short_form, name):
+    last = [found for written, found in names_by_text(starter, text) if written == short_form][-1]
+    assert last.startswith(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("gastrointestinal (GI) bleeding", ["Gastrointestinal Hemorrhage"]),
+        ("paclitaxel/cisplatin", ["Paclitaxel", "Cisplatin"]),
+        ("heparin-induced thrombocytopenia", ["Heparin", "Thrombocytopenia"]),
+        ("acute angle-closure glaucoma", ["Glaucoma, Angle-Closure"]),
+        ("dextran", ["Dextrans"]),
+        ("There was some damage.", []),
+    ],
+)
+def test_a_loose_name_does_not_displace_the_plain_reading(starter, text, expected):
+    assert [name for _, name in names_by_text(starter, text)] == expected
+
+
+def test_a_makers_code_is_no_abbreviation_with_a_number(starter):
+    assert "Confidence Intervals" not in [c.name for c in starter.map(["CI-921"])[0].candidates]
+
+
+def test_a_british_spelling_gets_the_concept_of_the_american_one(starter):
+    assert starter.map(["Hyperlipidaemia"])[0].best.name == "Hyperlipidemias"
+
+
 def test_a_slip_is_not_taken_for_a_word_that_starts_as_it_does(starter):
     assert "Chronic Disease" not in [m.names[0] for m in starter.link(["chrons disease"])[0]]
 

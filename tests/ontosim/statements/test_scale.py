@@ -7,15 +7,15 @@ from ontosim.statements.scale import adjust_scores
 CONFLICT = ("Take no more than 4 g", "Take more than 4 g")
 DUPLICATE = ("Pt c/o SOB", "The patient reports shortness of breath.")
 NEITHER = ("Take aspirin", "Take aspirin with food")
-SCORES = [1.0, 2.5, 3.25, 4.0]
+SCORES = [1.0, 2.8, 3.4, 4.0]
 
 
 @pytest.mark.parametrize(
     ("pair", "expected"),
-    [(CONFLICT, [1, 2.5, 2.75, 3]), (DUPLICATE, [3.625, 3.8125, 3.90625, 4]), (NEITHER, SCORES)],
+    [(CONFLICT, [1, 2.8, 2.9, 3]), (DUPLICATE, [3.625, 3.85, 3.925, 4]), (NEITHER, SCORES)],
 )
 def test_the_step_keeps_the_order_of_scores(pair, expected):
-    assert adjust_scores(StatementReader(), [pair] * 4, np.array(SCORES)).tolist() == expected
+    assert adjust_scores(StatementReader(), [pair] * 4, np.array(SCORES)) == pytest.approx(expected)
 
 
 def test_duplicates_with_no_word_in_common_are_still_raised():

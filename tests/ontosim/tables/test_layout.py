@@ -28,18 +28,19 @@ def taken(file, kind, **layout):
     return [table.header[column] for column in pair_columns(table, (), kind)], table
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "names", "size"),
-    [
-        ("ids_sent.csv", "sentences", ["Statement 1", "Statement 2"], 5),
-        ("ids_terms.csv", "terms", ["Diagnosis 1", "Diagnosis 2"], 2),
-        ("src_sent.csv", "sentences", ["Abstract A", "Abstract B"], 5),
-        ("sent_own.csv", "sentences", ["Original text", "Rewritten text"], 5),
-        ("terms_own.csv", "terms", ["Diagnosis", "Comparator"], 6),
-        ("terms_own_notitle.csv", "terms", ["Disease", "Symptom"], 6),
-        ("note.xlsx", "terms", ["Term 1", "Term 2"], 3),
-    ],
-)
+# Each file, what it holds, the columns meant, and its number of rows.
+AS_MEANT = [
+    ("ids_sent.csv", "sentences", ["Statement 1", "Statement 2"], 5),
+    ("ids_terms.csv", "terms", ["Diagnosis 1", "Diagnosis 2"], 2),
+    ("src_sent.csv", "sentences", ["Abstract A", "Abstract B"], 5),
+    ("sent_own.csv", "sentences", ["Original text", "Rewritten text"], 5),
+    ("terms_own.csv", "terms", ["Diagnosis", "Comparator"], 6),
+    ("terms_own_notitle.csv", "terms", ["Disease", "Symptom"], 6),
+    ("note.xlsx", "terms", ["Term 1", "Term 2"], 3),
+]
+
+
+@pytest.mark.parametrize(("name", "kind", "names", "size"), AS_MEANT)
 def test_the_columns_meant_are_taken_and_named(name, kind, names, size):
     if name.endswith(".xlsx"):
         pytest.importorskip("openpyxl", reason="needs the xlsx extra")

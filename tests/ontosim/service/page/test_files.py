@@ -8,7 +8,7 @@ import pytest
 
 from tests import samples
 from tests.ontosim.service.page.test_views import expect
-from tests.ontosim.tables.test_layout import CASES
+from tests.ontosim.tables.test_layout import AS_MEANT, CASES
 from tests.ontosim.tables.test_tables import workbook
 
 openpyxl = pytest.importorskip("openpyxl")
@@ -28,16 +28,7 @@ def download(page):
 
 
 def test_every_case_is_previewed_as_its_user_means_it(page):
-    for name, kind, columns, size in [
-        ("ids_sent.csv", "sentences", ["Statement 1", "Statement 2"], 5),
-        ("ids_terms.csv", "terms", ["Diagnosis 1", "Diagnosis 2"], 2),
-        ("src_sent.csv", "sentences", ["Abstract A", "Abstract B"], 5),
-        ("sent_own.csv", "sentences", ["Original text", "Rewritten text"], 5),
-        ("terms_own.csv", "terms", ["Diagnosis", "Comparator"], 6),
-        ("terms_own_notitle.csv", "terms", ["Disease", "Symptom"], 6),
-        ("note.xlsx", "terms", ["Term 1", "Term 2"], 3),
-        ("fmt.xlsx", "terms", ["Term 1", "Term 2"], 2),
-    ]:
+    for name, kind, columns, size in [*AS_MEANT, ("fmt.xlsx", "terms", ["Term 1", "Term 2"], 2)]:
         choose(page, CASES / name)
         expect(page.locator("#file-kind")).to_have_value(kind)
         expect(page.locator("#file-preview th.chosen")).to_have_text(columns)
