@@ -6,7 +6,7 @@ from itertools import combinations
 from concept_mapper.candidates.proposals import Proposal, Wording
 from concept_mapper.index.entries import Entry
 from concept_mapper.index.names import NameIndex
-from concept_mapper.text.qualifiers import GENERIC_WORDS, needed_words
+from concept_mapper.text.qualifiers import GENERIC_ROOTS, GENERIC_WORDS, needed_words
 from concept_mapper.text.word_forms import Word, words_of
 
 # Every choice among this many words is looked up, so the cost doubles with each.
@@ -25,7 +25,7 @@ def same_words(index: NameIndex, wording: Wording) -> list[Proposal]:
 
 def some_words(index: NameIndex, wording: Wording) -> list[Proposal]:
     """The longest first. Qualifiers alone name nothing: "acute gout" is no acute disease."""
-    needed = set(needed_words(wording.words))
+    needed = {word for word in needed_words(wording.words) if word.root not in GENERIC_ROOTS}
     content = [word for word in wording.words if word.root]
     words = content[:_MOST_WORDS_TO_CHOOSE_FROM]
     parts = []

@@ -1,17 +1,18 @@
 """The default mapper: the dictionary, then near names, defined abbreviations and context."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from concept_mapper.candidates import names
 from concept_mapper.candidates.proposals import Wording
+from concept_mapper.index.entries import Group
 from concept_mapper.mentions import plausibility
 from concept_mapper.mentions.context import Context
 from concept_mapper.mentions.dictionary import DictionaryMapper
 from concept_mapper.mentions.rankings import without_long_shots
-from concept_mapper.mentions.scanning import Found, Scan, Spans
+from concept_mapper.mentions.scanning import NOTHING, Found, Scan, Spans
 from concept_mapper.mentions.short_forms import ShortForms
 from concept_mapper.ranking.ranker import Ranked
 from concept_mapper.term_mapper import Query, TermMapper
@@ -23,6 +24,8 @@ from ontology_store.errors import InputError
 _LEAST_GUESS_CONFIDENCE = 0.5
 # A reworded name may hold these. "Hypertension and pulmonary edema" has no pulmonary hypertension.
 _PASSED_OVER = frozenset(["of", "the", "in", "is", "are", "was", "were"])
+_CONJUNCTIONS = ("and", "or", "/")
+_LONGEST_LIST = 12  # in tokens
 _IN_NO_NAME = 1  # as a root's hash
 
 
@@ -51,6 +54,7 @@ class FullMapper(DictionaryMapper):
             self._add_rewordings(tokens, scan, spans)
         else:
             self._add_entities(texts, tokens, spans)
+        self._add_shared_heads(tokens, spans)
         self._short_forms.add(texts, tokens, spans)
 
     def _add_rewordings(self, tokens: Ragged, scan: Scan, spans: Spans) -> None:
@@ -90,6 +94,29 @@ class FullMapper(DictionaryMapper):
         ranking = self._terms.rank([Query(1, self._terms.allowed(proposals))])
         return _if_likely([ranked._replace(match="approximate") for ranked in ranking])
 
+    def _add_shared_heads(self, tokens: Ragged, spans: Spans) -> None:
+        """In "breast, lung and ovarian cancer", breast and lung are cancers too."""
+        found, numbers, spellings = spans.leftmost(), tokens.values, self.vocabulary.tokens
+        is_inside, rows = _inside_a_mention(found, len(numbers)), tokens.rows()
+        is_long = found.stops - found.starts > 1
+        for start, stop, ranking in zip(*(c[is_long].tolist() for c in found), strict=True):
+            if spellings[numbers[start - 1]] not in _CONJUNCTIONS:
+                continue
+            if self._group(ranking) != Group.DISORDER:
+                continue
+            # Organs are listed with organs: "alcohol and liver disease" has no alcohol disease.
+            group = self._group(self._of_token[numbers[start]]) or Group.OTHER
+            for place in _listed_before(spellings, numbers, start, tokens.offsets[rows[start]]):
+                if self._group(self._of_token[numbers[place]]) != group or is_inside[place]:
+                    break
+                phrase = np.append(numbers[place], numbers[start + 1 : stop])
+                (whole,) = self._rank_each(phrase[None], self._of_rewording, self._rank_rewording)
+                if self._group(whole) == Group.DISORDER and spans.stops[place] == place + 1:
+                    spans.rankings[place] = whole
+
+    def _group(self, ranking: int) -> int | None:
+        return None if ranking == NOTHING else self.rankings[ranking][0].entry.group
+
     def _add_entities(self, texts: Sequence[str], tokens: Ragged, spans: Spans) -> None:
         is_inside = _inside_a_mention(spans.leftmost(), len(tokens.values))
         starts, stops, phrases = [], [], []
@@ -119,6 +146,20 @@ def _inside_a_mention(found: Found, token_count: int) -> np.ndarray:
     edges[found.starts + 1] += 1
     edges[found.stops] -= 1
     return np.cumsum(edges, dtype=np.int8) > 0
+
+
+def _listed_before(
+    spellings: Sequence[str], numbers: np.ndarray, start: int, text_start: int
+) -> Iterator[int]:
+    """The places of the single words that a list has before the one at `start`, nearest first."""
+    follows_separator = False
+    for place in range(start - 1, max(text_start, start - _LONGEST_LIST) - 1, -1):
+        is_separator = spellings[numbers[place]] in (*_CONJUNCTIONS, ",")
+        if not is_separator:
+            if not follows_separator:
+                return
+            yield place
+        follows_separator = is_separator
 
 
 def _load(model: str) -> Any:

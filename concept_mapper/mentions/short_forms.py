@@ -9,9 +9,9 @@ from concept_mapper.candidates.definitions import definitions, is_short_form
 from concept_mapper.index.entries import Group, Trust
 from concept_mapper.mentions.rankings import Rankings, without_long_shots
 from concept_mapper.mentions.scanning import NOTHING, Found, Spans
-from concept_mapper.ranking.differences import GENERIC_ROOTS
 from concept_mapper.ranking.ranker import Ranked
 from concept_mapper.term_mapper import TermMapper
+from concept_mapper.text.qualifiers import GENERIC_ROOTS
 from concept_mapper.text.vocabulary import Vocabulary
 from concept_mapper.text.word_forms import word_forms, words_of
 from concept_mapper.text.words import STOP_WORDS, TOKEN

@@ -9,11 +9,10 @@ from concept_mapper.index.entries import Entry
 from concept_mapper.ranking.aspects import Evidence
 from concept_mapper.ranking.same_words import of_case
 from concept_mapper.text.frequency import informativeness
-from concept_mapper.text.qualifiers import GENERIC_WORDS, needed_words
+from concept_mapper.text.qualifiers import GENERIC_ROOTS, needed_words
 from concept_mapper.text.word_forms import Word, head
 
 _OPTIONAL_WEIGHT = 0.2
-GENERIC_ROOTS = frozenset(word.root for word in GENERIC_WORDS)
 _NEGATIONS = frozenset(["no", "not", "non", "without"])
 _OPPOSITE_PREFIXES = [("hyper", "hypo"), ("tachy", "brady"), ("micro", "macro"), ("", "non")]
 _OPPOSITE_PREFIXES += [("incr", "decr"), ("high", "low"), ("upper", "lower"), ("left", "right")]

@@ -8,9 +8,10 @@ import numpy as np
 from concept_mapper.candidates.proposals import Proposal, Wording
 from concept_mapper.index.entries import Entry, Group, Trust
 from concept_mapper.ranking.aspects import Evidence
-from concept_mapper.ranking.differences import GENERIC_ROOTS, Difference, Term, of_difference
+from concept_mapper.ranking.differences import Difference, Term, of_difference
 from concept_mapper.ranking.same_words import of_same_words
 from concept_mapper.text.frequency import commonness
+from concept_mapper.text.qualifiers import GENERIC_ROOTS
 from concept_mapper.text.word_forms import is_symbol, joined, words_of
 
 Embed = Callable[[Sequence[str]], np.ndarray]
@@ -108,7 +109,7 @@ def _add_rivalry(found: list[Evidence], proposals: Sequence[Proposal]) -> None:
         for aspects, whole, departed in zip(found, is_whole, departs, strict=True)
     )
     has_whole = any(is_whole)
-    has_descriptor = not all(entry.is_supplementary for _, entry in proposals)
+    has_descriptor = any(not e.is_supplementary and e.trust < Trust.ALIAS for _, e in proposals)
     for place, aspects in enumerate(found):
         if has_descriptor and proposals[place].entry.is_supplementary:
             aspects["supplementary"] = 1

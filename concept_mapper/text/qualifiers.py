@@ -8,6 +8,7 @@ from concept_mapper.text.word_forms import Word, words_of
 
 ROLES = {row[0]: row[1] for row in read_table("qualifiers")}
 GENERIC_WORDS = words_of(" ".join(word for word, role in ROLES.items() if role == "generic"))
+GENERIC_ROOTS = frozenset(word.root for word in GENERIC_WORDS)
 _AFTER_CAUSE = frozenset(["induced", "associated", "related", "mediated"])
 _UNIT = r"(?:mcg|[mµμunk]?g|gm|grams?|m?l|cc|meq|mmol|iu|units?|u|%|hrs?|h|tabs?|puffs?)"
 _NUMBER = r"\d[\d.,]*"

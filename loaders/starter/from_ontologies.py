@@ -1,5 +1,6 @@
 """What other ontologies lend to the starter's MeSH: names, definitions, CUIs, cross-references."""
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from loaders.obo.terms import Term
@@ -8,7 +9,8 @@ from ontology_store.records import AltId, CrossReference, Match, NameKind, Rank,
 
 # Two or three capitals have too many meanings to stand for a neighbouring concept.
 _SHORTEST_NARROWER_NAME = 6
-_DISEASE_ATTRIBUTES = "C23.550.291"
+# Disease with Syndrome, attributes such as Acute Disease, and Genetic Diseases, Inborn.
+_TELLS_NOTHING = re.compile(r"C23\.550\.(?:288|291).*|C16\.320")
 
 
 class Lenders:
@@ -53,12 +55,12 @@ class Lenders:
         yield from self._xrefs
 
     def _nearest_disease(self, term: Term) -> str | None:
-        """The deepest of its parents in MeSH. A whole branch, or Acute Disease, tells nothing."""
+        """The deepest of its parents in MeSH. A whole branch, such as Neoplasms, is too far."""
         depths = {
             (number.count("."), mesh_id)
             for mesh_id in filter(None, map(self.counterparts.get, term.parents))
             for number in self._names.positions(mesh_id)
-            if number.startswith(DISEASES) and not number.startswith(_DISEASE_ATTRIBUTES)
+            if number.startswith(DISEASES) and not _TELLS_NOTHING.fullmatch(number)
         }
         depth, mesh_id = max(depths, default=(0, ""))
         return mesh_id if depth else None

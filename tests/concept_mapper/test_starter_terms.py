@@ -81,6 +81,25 @@ def test_a_loose_name_does_not_displace_the_plain_reading(starter, text, expecte
     assert [name for _, name in names_by_text(starter, text)] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("breast, lung and ovarian cancer", ["Breast", "Lung", "Ovarian"]),
+        ("liver and/or pancreatic cancer", ["Liver", "Pancreatic"]),
+    ],
+)
+def test_the_items_of_a_list_share_its_head(starter, text, expected):
+    assert [name for _, name in names_by_text(starter, text)] == [
+        f"{x} Neoplasms" for x in expected
+    ]
+
+
+def test_unlike_words_and_other_texts_share_no_head(starter):
+    assert names_by_text(starter, "alcohol and liver disease")[0] == ("alcohol", "Ethanol")
+    first, _ = starter.link(["the breast", "and ovarian cancer"])
+    assert first[0].names[0] == "Breast"
+
+
 def test_a_makers_code_is_no_abbreviation_with_a_number(starter):
     assert "Confidence Intervals" not in [c.name for c in starter.map(["CI-921"])[0].candidates]
 
