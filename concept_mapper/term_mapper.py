@@ -22,6 +22,7 @@ from concept_mapper.ranking.ranker import Ranked, Ranker
 from concept_mapper.text.ids import looks_like_code, looks_like_icd_code
 from concept_mapper.text.piece_vectors import PieceVectors
 from concept_mapper.text.qualifiers import (
+    is_placeholder,
     may_not_be_present,
     needed_words,
     without_doses_and_status,
@@ -117,6 +118,8 @@ class TermMapper:
 
     def queries(self, term: str) -> list[Query]:
         """With the proposals of the stages that do not guess."""
+        if is_placeholder(term):
+            return []
         code = self.stages.icd and codes.read_icd_code(self.index, self.stages.icd, term)
         if code:
             query = self._code_query(code)

@@ -3,15 +3,18 @@
 Usage: python scripts/benchmark_sentences.py DATA [rates] [process] [memory] [jobs]
 
 The bare encoder is the 32-bit MiniLM on ONNX Runtime, in sorted batches. All run on one thread, on
-distinct sentences. Each timed run starts with a newly opened store that has loaded its models and
-kernels, so the cost of studying each new word is included.
+distinct sentences. A first pass starts with a newly opened store that has loaded its models and
+kernels, so it includes analysing each new word. A second pass finds the words analysed.
 """
 
 import filecmp
 import os
 import random
+import statistics
 import sys
 import tempfile
+from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import bare_encoder
@@ -20,18 +23,23 @@ from timing import ONTOSIM, compare, cpu_seconds, distinct_sentences, run, write
 import ontosim
 from loaders.corpus import paragraphs
 
-ENCODED, SCORED, IN_A_FILE, PARAGRAPHS = 600, 200_000, 100_000, 1_000
-RUNS = {
-    "at random": [("best", 1_500), ("com", 20_000), ("fast", 20_000), ("fast", SCORED)],
-    "neighbours": [("best", 600), ("com", 20_000), ("fast", 20_000)],
-}
+SCORED, IN_A_FILE, PARAGRAPHS = 200_000, 100_000, 1_000
+ENCODED_AT_ONCE, ROUNDS = 320, 5
 PAIR = ("Aspirin lowers the risk of a heart attack.", "Acetylsalicylic acid prevents infarction.")
 
 
-def sentences_a_second(method: str, pairs: list[tuple[str, str]]) -> float:
+Pairs = list[tuple[str, str]]
+
+
+def ready(method: str) -> ontosim.SentenceScorer:
     scorer = ontosim.open().scorer(method)
-    scorer.score([PAIR] * (1 if method == "best" else 10_000))
-    return 2 * len(pairs) / cpu_seconds(lambda: scorer.score(pairs), 1)
+    numbered = [(f"{PAIR[0]} {n}", PAIR[1]) for n in range(1 if method == "best" else 10_000)]
+    scorer.score(numbered)  # enough to load the kernels
+    return scorer
+
+
+def rate(work: Callable[[Pairs], object], pairs: Pairs) -> float:
+    return 2 * len(pairs) / cpu_seconds(lambda: work(pairs), 1)
 
 
 def rates(data: Path, folder: Path) -> None:
@@ -42,13 +50,23 @@ def rates(data: Path, folder: Path) -> None:
     random.Random(0).shuffle(sentences)
     at_random = list(zip(sentences[0::2], sentences[1::2], strict=True))
     encode = bare_encoder.load()
+
+    def bare(pairs: Pairs) -> None:
+        encode([text for pair in pairs for text in pair])
+
     for pairing, pairs in (("at random", at_random), ("neighbours", neighbours)):
-        few = pairs[: ENCODED // 2]
-        texts = [text for pair in few for text in pair]
-        bare = ENCODED / cpu_seconds(lambda texts=texts: encode(texts), 1)
-        for method, count in RUNS[pairing]:
-            rate = sentences_a_second(method, pairs[: count // 2])
-            compare(f"`{method}`, {count:,} sentences, {pairing}", "The bare encoder", bare, rate)
+        # The two take turns, since a shared machine's speed drifts.
+        best, step = ready("best"), ENCODED_AT_ONCE // 2
+        parts = [pairs[start : start + step] for start in range(0, ROUNDS * step, step)]
+        turns = [(rate(bare, part), rate(best.score, part)) for part in parts]
+        peer, ours = map(statistics.harmonic_mean, zip(*turns, strict=True))
+        compare(f"`best`, {pairing}", "The bare encoder", peer, ours)
+        for method, count in product(("com", "fast"), (SCORED // 10, SCORED)):
+            scorer = ready(method)
+            for which in ("first", "second") if count < SCORED else ("first",):
+                work = f"`{method}`, {count:,} sentences, {pairing}, {which} pass"
+                compare(work, "The bare encoder", peer, rate(scorer.score, pairs[: count // 2]))
+                scorer.score([PAIR])  # or the last batch's mentions would still be at hand
 
 
 def process(data: Path, folder: Path) -> None:

@@ -23,7 +23,7 @@ _NO_PART_OF_A_NAME = re.compile(
            |not\ elsewhere\ classified|(?:site\ |organism\ )?not\ specified) \b
     | (?<![\w-]) (?:19|20)\d\d (?=\W*$)                                # a year
     | ^ \W* \d{{1,2}} [.)] \s                                          # a list's number
-    | \( (?:disorder|finding|procedure|substance|product|situation|cms.hcc) \)
+    | \( (?:disorder|finding|procedure|substance|product|situation|(?:cms.)?hcc) \)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -31,10 +31,16 @@ _CLAUSE_OPENER = re.compile(
     r"\b(?:(?:d/t|2/2|s/p|r/o|c/f|status post|rule out|secondary to)\b|w/)|\s\((?=[^()]*\)\W*$)",
     re.IGNORECASE,
 )
+_PLACEHOLDER = re.compile(r"\W*(?:null|nan|none|nil|n/a|unk(?:nown)?|tbd)\W*|<NA>", re.IGNORECASE)
 _WITHOUT = re.compile(r"\bw/o(?:ut)?\b", re.IGNORECASE)
 _NOT_THE_PATIENTS = re.compile(
     r"^\W*(?:r/o|rule out|fhx?|fam(?:ily)? (?:history|hx|h/o))\b|\bruled out\W*$", re.IGNORECASE
 )
+
+
+def is_placeholder(term: str) -> bool:
+    """What exports write for a missing value. "NA" may be sodium."""
+    return _PLACEHOLDER.fullmatch(term) is not None
 
 
 def may_not_be_present(term: str) -> bool:

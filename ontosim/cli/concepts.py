@@ -66,12 +66,12 @@ def concepts(
 
     job = make_job(pair)
     result = job.run([(pair[0], pair[1])])
-    log_notices(result.notices)
+    log_notices(result.all_notices)
     scores = dict(zip(measures, result.scores[0].tolist(), strict=True))
     if as_json:
         details = result.details[0] if explain else {"concepts": result.details[0]["concepts"]}
         facts = {"ontology": job.ontology.name, "scores": scores, "taken": result.taken}
-        say_json(facts | details | ({"notices": result.notices} if result.notices else {}))
+        say_json(facts | details | ({"notices": result.all_notices} if result.all_notices else {}))
         return
     if ontology is None:
         log.info("Scored in %s.", job.ontology.name)

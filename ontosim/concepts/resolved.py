@@ -11,7 +11,7 @@ import numpy as np
 from ontology_store.arrays.ragged import Ragged
 from ontology_store.reader import StoredOntology
 from ontosim.concepts.mapping import GUESSES, Candidate
-from ontosim.concepts.results import Concept, taken_notice, without_concept_notice
+from ontosim.concepts.results import Concept, taken_notice, without_concept_notices
 from ontosim.concepts.terms import TermResolver
 from ontosim.support.sequences import is_missing
 
@@ -70,8 +70,7 @@ class Resolved:
     @property
     def notices(self) -> list[str]:
         notices = [taken_notice(term, concept) for term, concept in self.taken.items()]
-        if self.without_concept:
-            notices.append(without_concept_notice(self.without_concept, self.stored.name))
+        notices += without_concept_notices(self.without_concept)
         if self.unknown:
             names = ", ".join(map(repr, self.unknown))
             notices.append(f"Not in {self.stored.name}, so left out: {names}.")

@@ -141,7 +141,8 @@ def taken_notice(term: str, concept: Mapping[str, Any]) -> str:
     return f"{notice}. It may be {', or '.join(rivals)}." if rivals else f"{notice}."
 
 
-def without_concept_notice(terms: Sequence[str], ontology: str) -> str:
+def without_concept_notices(terms: Sequence[str]) -> list[str]:
+    """One for all of them, or none."""
     more = f", and {len(terms) - 10:,} more" if len(terms) > 10 else ""
     names = ", ".join(map(repr, terms[:10]))
-    return f"No concept in {ontology}, so scored by the words alone: {names}{more}."
+    return [f"No concept, so scored by the words alone: {names}{more}."] if terms else []

@@ -9,7 +9,6 @@ import numpy as np
 from measures.concepts import measure_row
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.resolved import Resolved
-from ontosim.concepts.results import without_concept_notice
 from ontosim.support.limits import MAX_TERM_CHARACTERS
 from ontosim.tables.job import Pairs, Scored, sliced
 
@@ -38,10 +37,9 @@ class ConceptJob:
         if self.explain:
             details = [self._explain(a[i], b[i], scores[i]) for i in range(len(pairs))]
         notices = self.ontology.notices(self.measures)
-        if words := [*dict.fromkeys(a.without_concept + b.without_concept)]:
-            notices.append(without_concept_notice(words, self.ontology.name))
         unknown = [*dict.fromkeys(a.unknown + b.unknown)]
-        return Scored(scores, details, a.taken | b.taken, unknown, notices)
+        words = [*dict.fromkeys(a.without_concept + b.without_concept)]
+        return Scored(scores, details, a.taken | b.taken, unknown, notices, words)
 
     def _resolve(self, terms: list[str]) -> Resolved:
         return self.ontology.resolve(

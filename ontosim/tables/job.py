@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from ontosim.concepts.results import without_concept_notices
 from ontosim.support.slices import slices
 
 Pairs = list[tuple[str, str]]
@@ -17,6 +18,11 @@ class Scored(NamedTuple):
     taken: dict[str, dict[str, Any]]  # the concept for each term that the mapper guessed
     unknown: list[str]
     notices: Sequence[str] = ()
+    without_concept: Sequence[str] = ()  # the terms that were scored by their words alone
+
+    @property
+    def all_notices(self) -> list[str]:
+        return [*self.notices, *without_concept_notices(self.without_concept)]
 
 
 class Job(Protocol):
@@ -38,6 +44,7 @@ def sliced(run: Callable[[Any, Pairs], Scored]) -> Callable[[Any, Pairs], Scored
             {term: concept for part in parts for term, concept in part.taken.items()},
             [*dict.fromkeys(term for part in parts for term in part.unknown)],
             [*dict.fromkeys(notice for part in parts for notice in part.notices)],
+            [*dict.fromkeys(term for part in parts for term in part.without_concept)],
         )
 
     return run_in_slices

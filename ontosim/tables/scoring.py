@@ -9,7 +9,7 @@ import numpy as np
 
 from loaders.files import Progress, no_progress
 from ontology_store.errors import InputError
-from ontosim.concepts.results import taken_notice
+from ontosim.concepts.results import taken_notice, without_concept_notices
 from ontosim.support.limits import check_text
 from ontosim.tables.job import Job, Pairs, Scored
 from ontosim.tables.reader import Table
@@ -32,6 +32,7 @@ class TableScoring:
         self.taken: dict[str, dict[str, Any]] = {}
         self.unknown: dict[str, None] = {}
         self._notices: dict[str, None] = {}
+        self._without_concept: dict[str, None] = {}
         self.unscored = self.first_unscored = 0
 
     def rows(
@@ -52,13 +53,11 @@ class TableScoring:
 
         done = 0
         progress("Scoring", 0, self.table.size)
-        for scores, details, taken, unknown, notices in run_all(work()):
-            chunk = waiting.popleft()
-            self.taken.update(islice(taken.items(), max(MOST_NOTES - len(self.taken), 0)))
-            self.unknown.update(dict.fromkeys(unknown[: max(MOST_NOTES - len(self.unknown), 0)]))
-            self._notices.update(dict.fromkeys(notices))
+        for scored in run_all(work()):
+            chunk, details = waiting.popleft(), scored.details
+            self._keep_notes(scored)
             is_blank = [not cells[a].strip() or not cells[b].strip() for _, cells in chunk]
-            scores = np.where(np.array(is_blank)[:, None], np.nan, scores)
+            scores = np.where(np.array(is_blank)[:, None], np.nan, scored.scores)
             if len(missing := np.flatnonzero(np.isnan(scores[:, 0]))):
                 self.first_unscored = self.first_unscored or chunk[missing[0]][0]
                 self.unscored += len(missing)
@@ -68,7 +67,7 @@ class TableScoring:
             progress("Scoring", done, self.table.size)
 
     def notes(self) -> list[str]:
-        notes = [*self._notices]
+        notes = [*self._notices, *without_concept_notices([*self._without_concept])]
         notes += [taken_notice(term, concept) for term, concept in self.taken.items()]
         if len(self.taken) >= MOST_NOTES:
             notes.append("More terms were taken for near names than are listed here.")
@@ -80,6 +79,12 @@ class TableScoring:
                 f"first on line {self.first_unscored}.{cause or ' A text is missing.'}"
             )
         return notes
+
+    def _keep_notes(self, scored: Scored) -> None:
+        self.taken.update(islice(scored.taken.items(), max(MOST_NOTES - len(self.taken), 0)))
+        self.unknown.update(dict.fromkeys(scored.unknown[: max(MOST_NOTES - len(self.unknown), 0)]))
+        self._notices.update(dict.fromkeys(scored.notices))
+        self._without_concept.update(dict.fromkeys(scored.without_concept))
 
     def _chunks(self, size: int) -> Iterator[list[tuple[int, list[str]]]]:
         chunk, characters = [], 0

@@ -64,7 +64,7 @@ def evaluate_terms(
     approximate = not exact and options.mapper != "dictionary"
     job = ConceptJob(ontology, measures, options.ic or "seco", approximate, encoder=encoder)
     scored = job.run(rated.pairs)
-    notices = [*rated.notices, f"Scoring in {ontology.name}.", *scored.notices]
+    notices = [*rated.notices, f"Scoring in {ontology.name}.", *scored.all_notices]
     notices += [taken_notice(term, concept) for term, concept in scored.taken.items()]
     facts = {"ontology": ontology.name, "taken": scored.taken, "unknown": scored.unknown}
     figures = _figures(dict(zip(measures, scored.scores.T, strict=True)), rated.ratings, (), plot)

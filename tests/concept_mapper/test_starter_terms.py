@@ -100,6 +100,15 @@ def test_unlike_words_and_other_texts_share_no_head(starter):
     assert first[0].names[0] == "Breast"
 
 
+@pytest.mark.parametrize("term", ["NULL", "NaN", "(null)", "#N/A", "<NA>", "None", "Unknown"])
+def test_a_missing_value_has_no_concept(starter, term):
+    assert starter.map([term])[0].candidates == []
+
+
+def test_a_billing_flag_is_no_part_of_a_term(starter):
+    assert starter.map(["Atrial fibrillation (HCC)"])[0].best.match == "normalised"
+
+
 def test_a_makers_code_is_no_abbreviation_with_a_number(starter):
     assert "Confidence Intervals" not in [c.name for c in starter.map(["CI-921"])[0].candidates]
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from measures.concepts import measure_row
 from ontosim.concepts.ontology import Ontology
 from ontosim.concepts.resolved import Resolved
-from ontosim.concepts.results import without_concept_notice
+from ontosim.concepts.results import without_concept_notices
 from ontosim.service.backend import Backend, UsesBackend
 from ontosim.service.schemas import (
     MAX_BATCH,
@@ -144,14 +144,14 @@ def _concepts(backend: Backend, options: ConceptOptions, pairs: Pairs) -> Concep
         options.allow_unknown,
         backend.encoder,
     )
-    scores, details, taken, unknown, job_notices = job.run(pairs)
+    scored = job.run(pairs)
     return ConceptScores(
         ontology=ontology.name,
-        scores=[None if math.isnan(score) else score for score in scores[:, 0].tolist()],
-        taken=taken,
-        unknown=unknown,
-        explanations=[detail["explanations"].get(options.measure) for detail in details],
-        notices=[*notices, *job_notices],
+        scores=[None if math.isnan(score) else score for score in scored.scores[:, 0].tolist()],
+        taken=scored.taken,
+        unknown=scored.unknown,
+        explanations=[detail["explanations"].get(options.measure) for detail in scored.details],
+        notices=[*notices, *scored.all_notices],
     )
 
 
@@ -187,8 +187,7 @@ def per_term(
     reads_words = measure_row(measure).reads_words
     resolved = ontology.resolve(terms, approximate=not options.exact, allow_words=reads_words)
     notices += ontology.notices([measure])
-    if resolved.without_concept:
-        notices.append(without_concept_notice(resolved.without_concept, ontology.name))
+    notices += without_concept_notices(resolved.without_concept)
     found = [
         [asdict(concept) for concept in find(ontology, resolved[position], ic)]
         for position in one_at_a_time(range(len(terms)))

@@ -59,11 +59,19 @@ def test_words_are_scored_with_a_notice_but_an_unknown_id_is_not(run, starter_pa
     options = ("--measure", "related", "--exact", "--store", starter_path)
     label = "Struggles to get up the stairs"
     result = run("concepts", label, "dyspnea", "--explain", *options)
-    assert f"No concept in mesh, so scored by the words alone: {label!r}" in result.stderr
+    assert f"No concept, so scored by the words alone: {label!r}" in result.stderr
     assert f"{label}: no concept" in result.stdout
     assert "not in mesh" in run.fails("concepts", "D999999", "dyspnea", *options)
     terms = mesh.resolve([label, "D999999", "", None], allow_unknown=True)
     assert np.isnan(mesh.matrix(terms, ["dyspnea"], "related")[:, 0]).tolist() == [0, 1, 1, 1]
+
+
+def test_a_file_of_several_chunks_has_one_notice_of_bare_words(run, starter_path, tmp_path):
+    rows = ["xqzzy\tdyspnea"] * 300 + ["zzyqx\tdyspnea"] * 300
+    (path := tmp_path / "pairs.tsv").write_text("\n".join(["term1\tterm2", *rows]))
+    options = ("--measure", "related", "--exact", "--in", "mesh", "--store", starter_path)
+    notices = run("concepts", "--file", path, *options).stderr
+    assert notices.count("words alone") == 1 and "'xqzzy', 'zzyqx'" in notices
 
 
 def test_sets_are_the_best_match_average_of_the_matrix(mesh):
