@@ -22,6 +22,7 @@ from timing import ONTOSIM, compare, cpu_seconds, distinct_sentences, run, write
 
 import ontosim
 from loaders.corpus import paragraphs
+from ontosim.sentences.scorer import SentenceScorer
 
 SCORED, IN_A_FILE, PARAGRAPHS = 200_000, 100_000, 1_000
 ENCODED_AT_ONCE, ROUNDS = 320, 5
@@ -31,7 +32,7 @@ PAIR = ("Aspirin lowers the risk of a heart attack.", "Acetylsalicylic acid prev
 Pairs = list[tuple[str, str]]
 
 
-def ready(method: str) -> ontosim.SentenceScorer:
+def ready(method: str) -> SentenceScorer:
     scorer = ontosim.open().scorer(method)
     numbered = [(f"{PAIR[0]} {n}", PAIR[1]) for n in range(1 if method == "best" else 10_000)]
     scorer.score(numbered)  # enough to load the kernels
