@@ -4,12 +4,9 @@ Nothing here has ratings, and MeSH's pharmacological actions are left out, so th
 measure the vectors.
 """
 
-import bz2
 import csv
 import gzip
-import io
 import json
-import pickle
 import re
 import zipfile
 from collections import defaultdict
@@ -17,6 +14,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
+
+from loaders.starter.from_word_lists import read_pickle
 
 # The other corpus files are under terms that do not clearly allow shipping a model of them.
 CORPUS_FILES = ("pmc_cc_by.txt.gz", "craft.txt.gz")
@@ -152,13 +151,8 @@ def _icd(xml: bytes) -> Iterator[tuple[str, Entry]]:
         yield from walk(section, "")
 
 
-class _PlainData(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> None:
-        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
-
-
 def _drugs(packed: bytes) -> Iterator[tuple[str, Entry]]:
-    dictionary = _PlainData(io.BytesIO(bz2.decompress(packed))).load()
+    dictionary = read_pickle(packed)
     variants = defaultdict(list)
     for variant, canonical in dictionary["drug_variant_to_canonical"].items():
         if len(canonical) == 1 and len(variant) < 40:

@@ -1,4 +1,4 @@
-"""Texts as rows of token numbers, so that each distinct token is studied once."""
+"""Texts as rows of token numbers, so that each distinct token is analysed once."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ontology_store.arrays.ragged import Ragged
 WORD, PARTICIPLE, JOINER, BREAK = range(4)
 
 
-def _calmed(text: str) -> str:
+def _lower_if_all_capitals(text: str) -> str:
     """In a sentence typed all in capitals, WAS is a verb and no gene."""
     if text.isupper() and len(found := words(text)) > 2 and not STOP_WORDS.isdisjoint(found):
         return text.lower()
@@ -26,7 +26,7 @@ def _kind(token: str, form: str) -> int:
     return JOINER if token in JOINERS else BREAK
 
 
-def _newest(numbers: dict[str, int], known: int) -> list[str]:
+def _keys_after(numbers: dict[str, int], known: int) -> list[str]:
     return list(islice(reversed(numbers), len(numbers) - known))[::-1]
 
 
@@ -49,18 +49,18 @@ class Vocabulary:
     def encode(self, texts: Sequence[str]) -> Ragged:
         """Splitting at spaces is far quicker than the token pattern, which sees each chunk once."""
         number = self._chunks.__getitem__
-        rows = [list(map(number, _calmed(text).split())) for text in texts]
-        if chunks := _newest(self._chunks, self._chunk_tokens.size):
+        rows = [list(map(number, _lower_if_all_capitals(text).split())) for text in texts]
+        if chunks := _keys_after(self._chunks, self._chunk_tokens.size):
             number = self._numbers.__getitem__
             pieces = [
                 [number(c)] if c.isalnum() else list(map(number, TOKEN.findall(" " + c)))
                 for c in chunks
             ]
             self._chunk_tokens = self._chunk_tokens.extended(Ragged.from_lists(pieces))
-            self._study(_newest(self._numbers, len(self.tokens)))
+            self._add_tokens(_keys_after(self._numbers, len(self.tokens)))
         return self._chunk_tokens.unite(Ragged.from_lists(rows))
 
-    def _study(self, tokens: list[str]) -> None:
+    def _add_tokens(self, tokens: list[str]) -> None:
         forms = [normal_form(token) if is_word(token) else "" for token in tokens]
         kinds = list(map(_kind, tokens, forms))
         hashes, shifts = hashing.hashes(forms)

@@ -9,9 +9,9 @@ from ontosim.tables.reader import Layout, open_table
 
 
 def read_cues(path: Path) -> list[Cue]:
-    """Its columns are cue, context and, if it likes, direction. Commas separate cues in a cell."""
+    """Its columns are cue, context and, optionally, direction. Commas separate cues in a cell."""
     with open_table(path, Layout(header=True), "pairs") as table:
-        names = [name.strip().lower() for name in table.header or ()]
+        names = [name.strip().lower() for name in table.header]
         if not {"cue", "context"} <= set(names):
             raise InputError(
                 f"{table.label} has the columns {', '.join(names)}. A table of cues needs a "
@@ -20,8 +20,6 @@ def read_cues(path: Path) -> list[Cue]:
         cues = []
         for line, cells in table.rows():
             row = dict(zip(names, cells, strict=False))
-            if not any(cell.strip() for cell in cells):
-                continue
             try:
                 for words in row["cue"].strip(" ,").split(","):
                     cues.append(checked(Cue(words, row["context"], row.get("direction", ""))))
