@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ontology_store.errors import InputError
+from ontology_store.errors import InputError, OntosimError
 from ontosim.support.extras import require
 
 CPU = "cpu"
@@ -27,7 +27,14 @@ def check_device(device: str) -> None:
 
 def on_onnx(path: Path, device: str) -> Run:
     """Each call takes one thread, so that several sentences can run side by side."""
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise OntosimError(
+            f"The sentence encoder needs onnxruntime ({error}), which an install on Python 3.15 "
+            "leaves out. Run: pip install onnxruntime, or use Python 3.14 or earlier. The method "
+            "fast runs without it."
+        ) from error
 
     onnxruntime.disable_telemetry_events()
     kind, _, number = device.partition(":")

@@ -79,6 +79,12 @@ def test_the_cache_is_bounded_by_bytes(tiny_bert, monkeypatch):
     assert 0 < sum(array.nbytes for held in model._cache.values() for array in held) <= 2_000
 
 
+def test_a_missing_runtime_is_named_with_the_way_round(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ontosim.OntosimError, match=r"needs onnxruntime.*fast runs without"):
+        on_onnx(tmp_path / "model.onnx", "cpu")
+
+
 def test_the_quick_encoder_is_close_to_the_full_one_and_ignores_its_batch(starter):
     texts = ["The tumour grew (slowly).", "No evidence of pneumonia.", "Aspirin prevents a stroke"]
     full, quick = starter.embed(texts, "encoder"), starter.embed(texts, "encoder-quick")
