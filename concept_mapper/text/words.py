@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-import Stemmer
+import snowballstemmer
 
 # A word keeps its decimal point and its accents. A bracket that follows a space is a token with
 # that space, to tell "infarction (MI)" from "poly(ADP-ribose)".
@@ -99,7 +99,8 @@ def stem(word: str) -> str:
     if not folded.isalpha():
         return folded
     # A stemmer keeps state, so threads may not share one; making one costs next to nothing.
-    return Stemmer.Stemmer("english", 0).stemWord(_american(folded) if len(word) > 3 else folded)
+    stemmer = snowballstemmer.stemmer("english")
+    return stemmer.stemWord(_american(folded) if len(word) > 3 else folded)
 
 
 def _american(word: str) -> str:

@@ -13,6 +13,7 @@ from ontosim.embeddings import encoder
 from ontosim.embeddings.encoder import DEFAULT_ENCODER, Encoder
 from ontosim.embeddings.encoder_settings import read_settings
 from ontosim.embeddings.hub import model_folder
+from ontosim.embeddings.runtimes import on_onnx
 
 
 def states(folder, text):
