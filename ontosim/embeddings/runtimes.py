@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ontology_store.errors import InputError, OntosimError
-from ontosim.support.extras import require
+from ontology_store.errors import InputError
+from ontosim.support.extras import check_installed, require
 
 CPU = "cpu"
 # From rows of piece numbers, all of one length, to the last layer's vector for each piece.
@@ -27,14 +27,8 @@ def check_device(device: str) -> None:
 
 def on_onnx(path: Path, device: str) -> Run:
     """Each call takes one thread, so that several sentences can run side by side."""
-    try:
-        import onnxruntime
-    except ImportError as error:
-        raise OntosimError(
-            f"The sentence encoder needs onnxruntime ({error}), which an install on Python 3.15 "
-            "leaves out. Run: pip install onnxruntime, or use Python 3.14 or earlier. The method "
-            "fast runs without it."
-        ) from error
+    check_installed("onnxruntime", "The sentence encoder")
+    import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     kind, _, number = device.partition(":")

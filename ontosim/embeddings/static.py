@@ -8,9 +8,9 @@ import numpy as np
 from loaders.files import File
 from ontology_store.arrays.array_file import Strings
 from ontology_store.errors import InputError
-from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.embeddings.protocol import Sentences
 from ontosim.support import model_files
+from ontosim.support.extras import check_installed
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
@@ -22,7 +22,7 @@ class StaticVectors:
 
     @classmethod
     def from_file(cls, path: Path) -> "StaticVectors":
-        check_gensim("Reading a file of word vectors")
+        check_installed("gensim", "Reading a file of word vectors")
         from gensim.models import KeyedVectors
         from gensim.models.fasttext import load_facebook_vectors
 

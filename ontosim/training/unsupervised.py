@@ -7,10 +7,10 @@ from typing import NamedTuple
 from loaders.corpus import paragraphs
 from loaders.files import Progress
 from ontology_store.errors import InputError, unknown_choice
-from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.embeddings.loading import load_embedding
 from ontosim.sentences.models import saved_paths
 from ontosim.support import model_files
+from ontosim.support.extras import check_installed
 from ontosim.support.locations import store_path
 from ontosim.support.outputs import check_output
 from ontosim.support.sequences import by_position, is_missing
@@ -46,7 +46,7 @@ def train(
     check_output(output, [*corpus, store_path(), *filter(None, [settings.embedding])])
     documents = paragraphs(corpus, progress) if texts is None else _filled(texts)
     if settings.embedding is None:
-        check_gensim(f"Training {kind}")
+        check_installed("gensim", f"Training {kind}")
         from ontosim.training import doc2vec
 
         sizes = (settings.dimensions, settings.epochs, settings.min_count)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ontology_store.errors import InputError, OntosimError
-from ontosim.embeddings.gensim_check import check_gensim
 from ontosim.sentences.context import Context, Options
 from ontosim.sentences.models import saved_paths
 from ontosim.sentences.protocol import Method
 from ontosim.sentences.scorers.regression import Regression
 from ontosim.sentences.scorers.weighted import Part
 from ontosim.support import model_files
+from ontosim.support.extras import check_installed
 from ontosim.support.old_starter import old_starter_notices
 
 SHIPPED_FOLDER = Path(__file__).parent
@@ -48,7 +48,7 @@ def load_model(path: Path, context: Context) -> Method:
     if kind == "word2vec":
         return context.build(f"avg:{path}", context)
     if kind == "doc2vec":
-        check_gensim("A doc2vec model of your own")
+        check_installed("gensim", "A doc2vec model of your own")
         from ontosim.sentences.scorers.doc2vec import Doc2VecScorer
 
         with model_files.reading(path):

@@ -10,6 +10,7 @@ from ontosim.embeddings.protocol import WordEmbedding, unit_length
 from ontosim.sentences.context import Context
 from ontosim.sentences.protocol import Batch, Method
 from ontosim.sentences.scorers.vectors import VectorMethod, no_known_word, without_component
+from ontosim.support.extras import check_installed
 
 MAX_MOVED_WORDS = 5_000
 _SENTENCES_AT_ONCE = 256
@@ -81,6 +82,7 @@ class MoverScorer(Method):
     batch_characters = 300_000  # every word's vector is kept
 
     def __init__(self, embedding: WordEmbedding, keep_stop_words: bool) -> None:
+        check_installed("ot", "Word Mover's Distance")
         self._embedding, self._keep_stop_words = embedding, keep_stop_words
 
     def compare(self, batch: Batch) -> np.ndarray:
