@@ -37,7 +37,7 @@ def _store(store: str | None, cues: Path | None = None) -> Store:
 def _build_starter(path: Path) -> None:
     log.warning(
         "There is no store at %s, so the starter set will be built there: %s. "
-        "It takes two to three minutes.",
+        "It takes about two minutes.",
         path,
         STARTER_SUMMARY,
     )
