@@ -17,28 +17,14 @@ def models(tmp_path_factory):
     folder, chance, run = tmp_path_factory.mktemp("models"), random.Random(0), Runner()
     lines = [" ".join(chance.choices(TOPICS[n % 2].split(), k=8)) for n in range(600)]
     corpus = samples.write(folder / "corpus.txt", "\n".join(lines))
-    for kind in ("doc2vec", "word2vec"):
-        run(
-            "train",
-            kind,
-            corpus,
-            "--dimensions",
-            16,
-            "--epochs",
-            20,
-            "--output",
-            folder / f"{kind}.model",
-        )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ONTOSIM_THREADS", "1")  # on several, no two trainings are alike
+        for kind in ("doc2vec", "word2vec"):
+            size = ("--dimensions", 16, "--epochs", 20)
+            run("train", kind, corpus, *size, "--output", folder / f"{kind}.model")
     for kind in ("sif", "tfidf"):
-        run(
-            "train",
-            kind,
-            corpus,
-            "--embedding",
-            folder / "word2vec.model",
-            "--output",
-            folder / f"{kind}.model",
-        )
+        embedding = ("--embedding", folder / "word2vec.model")
+        run("train", kind, corpus, *embedding, "--output", folder / f"{kind}.model")
     return folder
 
 
