@@ -16,7 +16,7 @@ class _LeftOut(NamedTuple):
 # By module. pyproject.toml has the matching markers.
 _LEFT_OUT = {
     "gensim": _LeftOut("gensim", "3.14", "The methods doc2vec, sif and pieces run without it."),
-    "onnxruntime": _LeftOut("onnxruntime", "3.15", "The method fast runs without it."),
+    "onnxruntime": _LeftOut("onnxruntime", "3.15", "Most other methods run without it."),
     "ot": _LeftOut("pot", "3.15", "The method align runs without it."),
 }
 

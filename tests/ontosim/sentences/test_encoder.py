@@ -82,7 +82,7 @@ def test_the_cache_is_bounded_by_bytes(tiny_bert, monkeypatch):
 
 def test_a_missing_runtime_is_named_with_the_way_round(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(ontosim.OntosimError, match=r"needs onnxruntime.*fast runs without"):
+    with pytest.raises(ontosim.OntosimError, match=r"needs onnxruntime.*pip install onnxruntime"):
         on_onnx(tmp_path / "model.onnx", "cpu")
 
 
