@@ -119,7 +119,8 @@ class TermMapper:
     def queries(self, term: str) -> list[Query]:
         """With the proposals of the stages that do not guess."""
         if is_placeholder(term):
-            return []
+            named = self._same_words([Wording(words_of(term))])
+            return [Query(1, [p for p in named if p.entry.trust == Trust.USER])]
         code = self.stages.icd and codes.read_icd_code(self.index, self.stages.icd, term)
         if code:
             query = self._code_query(code)

@@ -92,8 +92,8 @@ def may_be_reworded_name(words: Sequence[Word], entry: Entry) -> bool:
         return False
     if [word.root for word in words if word.root] == [word.root for word in name if word.root]:
         return all(word.root for word in words) or not all(word.root for word in name)
-    has_verb = any(not word.root for word in words)
-    if words[0].text.isdigit() or (words[-1].folded.endswith("ed") and not has_verb):
+    has_filler = any(not word.root for word in words)
+    if words[0].text.isdigit() or (words[-1].folded.endswith("ed") and not has_filler):
         return False  # "grade 4 thrombocytopenia", "hypotension induced by"
     # "Cancer of the liver" is liver cancer, and "the liver of cancer patients" is not.
     return entry.group == Group.DISORDER and (

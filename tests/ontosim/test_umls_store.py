@@ -38,6 +38,7 @@ def test_names_and_codes_map_to_cuis(store):
 
 
 def test_the_graph_queries_and_related_take_its_names(store):
+    pytest.importorskip("onnxruntime", reason="it has no wheel for Python 3.15")
     umls = store["umls"]
     assert umls.is_a("Quillamy", "Vascular Diseases")
     assert not umls.is_a("RXNORM:1191", "Vascular Diseases")

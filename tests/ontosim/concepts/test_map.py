@@ -63,8 +63,10 @@ def test_other_commands_say_what_they_took(run):
 
 def test_the_users_own_names_win(small_path, tmp_path):
     path = shutil.copy(small_path, tmp_path / "own.sqlite")
-    ontosim.add_synonyms({"HTN": "D900011", "heart attack": "D900010"}, store=path)
+    own = {"HTN": "D900011", "heart attack": "D900010", "TBD": "D900010"}
+    ontosim.add_synonyms(own, store=path)
     store = ontosim.open(path)
+    assert store.map(["TBD"])[0].best.id == "D900010"  # otherwise it is a missing value
     terms = ["HTN", "severe HTN", "heart attacks"]
     assert [m.best.id for m in store.map(terms)] == ["D900011", "D900011", "D900010"]
     assert [m.ids[0] for m in store.link(["HTN after a heart attack"])[0]] == ["D900011", "D900010"]
