@@ -109,7 +109,7 @@ def _add_rivalry(found: list[Evidence], proposals: Sequence[Proposal]) -> None:
         for aspects, whole, departed in zip(found, is_whole, departs, strict=True)
     )
     has_whole = any(is_whole)
-    has_descriptor = any(not e.is_supplementary and e.trust < Trust.ALIAS for _, e in proposals)
+    has_descriptor = any(not e.is_supplementary and e.trust != Trust.NARROWER for _, e in proposals)
     for place, aspects in enumerate(found):
         if has_descriptor and proposals[place].entry.is_supplementary:
             aspects["supplementary"] = 1
